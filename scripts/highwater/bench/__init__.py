@@ -1,0 +1,1 @@
+"""Time highwater beside stock dbt, dlt and SQLMesh on the same data."""

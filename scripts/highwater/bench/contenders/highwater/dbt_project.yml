@@ -1,0 +1,5 @@
+name: bench_highwater
+profile: bench
+
+flags:
+  send_anonymous_usage_stats: false

@@ -1,0 +1,21 @@
+bench:
+  target: duckdb
+  outputs:
+    duckdb: &duckdb
+      type: duckdb
+      path: ../state/warehouse.duckdb
+      attach:
+        - path: ../source/source.duckdb
+          read_only: true
+    duckdb_4gb:
+      <<: *duckdb
+      settings:
+        memory_limit: 4GB
+    postgres:
+      type: postgres
+      host: "{{ env_var('PGHOST') }}"
+      port: "{{ env_var('PGPORT', '5432') | as_number }}"
+      user: "{{ env_var('PGUSER') }}"
+      password: "{{ env_var('PGPASSWORD', '') }}"
+      dbname: "{{ env_var('HIGHWATER_BENCH_DATABASE') }}"
+      schema: public
