@@ -1,0 +1,38 @@
+"""The load log as one HTML page that needs no network."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from plotly.offline import get_plotlyjs  # type: ignore[import-untyped]
+
+from highwater.report.charts import charts_of, format_lookback
+from highwater.report.log import ReportError, read_log
+
+__all__ = ["ReportError", "write_report"]
+
+
+def write_report(
+    project_dir: Path, profiles_dir: Path | None, target: str | None, output: Path
+) -> None:
+    """Chart the load log of a dbt project's target. Raises ReportError if that cannot be done."""
+    models = read_log(project_dir, profiles_dir, target)
+    templates = Environment(
+        loader=PackageLoader(__name__, "."), autoescape=True, undefined=StrictUndefined
+    )
+    templates.filters["thousands"] = "{:,}".format
+    templates.filters["minute"] = "{:%Y-%m-%d %H:%M}".format
+    page = templates.get_template("page.html.jinja").render(
+        project=project_dir.resolve().name,
+        target=target,
+        now=datetime.now(UTC),
+        models=models,
+        charts_of=charts_of,
+        format_lookback=format_lookback,
+        plotly=get_plotlyjs,
+    )
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text(page, encoding="utf-8")
+    except OSError as error:
+        raise ReportError(f"Cannot write the report to {output}: {error.strerror}.") from error
