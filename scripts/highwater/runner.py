@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.artifacts.schemas.run import RunResult
 from dbt.cli.main import dbtRunner
 from dbt.deprecations import reset_deprecations
-from dbt_common.events.base_types import EventMsg
+
+from highwater.errors import HighwaterError
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,12 @@ class DbtRun:
         """What the command would have printed, errors included."""
         return "\n".join(self.messages)
 
+    def check(self) -> "DbtRun":
+        """This run, or an error that carries dbt's output if it failed."""
+        if not self.success:
+            raise HighwaterError(f"dbt failed:\n{self.output}")
+        return self
+
 
 def run_dbt(
     project_dir: Path,
@@ -39,7 +47,7 @@ def run_dbt(
     """
     messages: list[str] = []
 
-    def collect(event: EventMsg) -> None:
+    def collect(event: Any) -> None:
         if event.info.level != "debug":
             messages.append(event.info.msg)
             if on_message:
@@ -48,12 +56,14 @@ def run_dbt(
     flags = ["--log-level", "none", "--no-use-colors"]
     if profiles_dir:
         flags += ["--profiles-dir", str(profiles_dir.resolve())]
-    reset_deprecations()  # dbt would report each one only once in a process
+    # dbt would report each deprecation only once in a process.
+    reset_deprecations()  # type: ignore[no-untyped-call]
     try:
         with chdir(project_dir):
             outcome = dbtRunner(callbacks=[collect]).invoke([*args, *flags])
     finally:
-        DuckDBConnectionManager.close_all_connections()  # dbt-duckdb keeps the file locked
+        # dbt-duckdb would keep the file locked.
+        DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
     if isinstance(outcome.exception, KeyboardInterrupt):
         raise outcome.exception
     if outcome.exception and not any(str(outcome.exception) in line for line in messages):
