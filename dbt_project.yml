@@ -1,0 +1,36 @@
+name: highwater
+version: "0.1.0"
+profile: highwater
+require-dbt-version: ">=1.11.0"
+
+test-paths: [tests/singular]
+clean-targets: [target, logs]
+
+flags:
+  send_anonymous_usage_stats: false
+
+# Projects that install the package get this hook from it.
+on-run-start: "{{ highwater.create_logs() }}"
+
+vars:
+  orders_lookback: 1 hour
+  orders_reload_every: 7 days
+
+models:
+  highwater:
+    staging:
+      +materialized: view
+      +docs: {node_color: "#7a8b99"}
+    warehouse:
+      +docs: {node_color: "#0b6fa4"}
+    marts:
+      +materialized: table
+      +docs: {node_color: "#7b4fa3"}
+    # The worked example of history has dates of its own, so a plain build leaves it out.
+    examples:
+      +enabled: "{{ var('cars', false) }}"
+
+seeds:
+  highwater:
+    cars:
+      +enabled: "{{ var('cars', false) }}"

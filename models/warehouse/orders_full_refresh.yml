@@ -1,0 +1,28 @@
+models:
+  - name: orders_full_refresh
+    description: >
+      The same orders by periodic complete reload, for comparison. It is rebuilt when it is older
+      than the var `orders_reload_every`, or under `--full-refresh`. Other runs leave it alone, so
+      it is compared with the source only after a reload.
+    data_tests:
+      - highwater.matches_source:
+          name: orders_full_refresh_matches_source
+          arguments:
+            source: ref('stg_shop__orders')
+    columns:
+      - name: order_id
+        description: '{{ doc("order_id") }}'
+      - name: customer_id
+        description: '{{ doc("customer_id") }}'
+      - name: product_id
+        description: '{{ doc("product_id") }}'
+      - name: quantity
+        description: '{{ doc("quantity") }}'
+      - name: amount
+        description: '{{ doc("amount") }}'
+      - name: status
+        description: '{{ doc("status") }}'
+      - name: ordered_at
+        description: '{{ doc("ordered_at") }}'
+      - name: updated_at
+        description: '{{ doc("order_updated_at") }}'

@@ -1,0 +1,23 @@
+models:
+  - name: products
+    description: >
+      One row for each product that the shop has ever sold. The source's stamp cannot be trusted,
+      so every run compares whole rows. A withdrawn product stays, because old orders name it.
+    data_tests:
+      - highwater.matches_source:
+          name: products_matches_source
+          arguments:
+            source: ref('stg_shop__products')
+    columns:
+      - name: product_id
+        description: '{{ doc("product_id") }}'
+      - name: product_name
+        description: '{{ doc("product_name") }}'
+      - name: category
+        description: '{{ doc("category") }}'
+      - name: price
+        description: '{{ doc("price") }}'
+      - name: updated_at
+        description: '{{ doc("product_updated_at") }}'
+      - name: _deleted_at
+        description: When a load found the product gone from the source, or NULL while it is on sale.
