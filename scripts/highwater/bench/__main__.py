@@ -1,6 +1,6 @@
 """Time highwater beside stock dbt, dlt and SQLMesh.
 
-With none of --works, --sizes, --shapes and --batches, run the default matrix: about 20 minutes on
+With none of --works, --sizes, --shapes and --batches, run the default matrix: up to 20 minutes on
 two cores. With any, run every combination of those given. At 100m, highwater runs alone and once,
 with DuckDB's memory_limit at 4GB. PostgreSQL joins in when PGHOST is set; the run makes databases
 of its own there, and drops them.
@@ -50,7 +50,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--sizes", nargs="+", type=row_count, help="10k, 1m, 10m, 100m or any other; default: 10m")
     add("--shapes", nargs="+", choices=SHAPES, help="default: narrow")
     add("--batches", nargs="+", type=batch, help="200, 10%% or any other; default: 200, cdc 1%%")
-    add("--repeats", type=row_count, help="runs of each contender; default: 3, or 1 with no goal")
+    add("--repeats", type=row_count, help="runs of each contender; default: 3")
     add("--tools", nargs="+", choices=plan.TOOLS, default=plan.TOOLS, help="default: all")
     add("--engines", nargs="+", choices=plan.ENGINES, help="default: all that are at hand")
     add("--data-dir", type=Path, default=Path("data/bench"), help="default: %(default)s")
@@ -67,7 +67,7 @@ def combinations(options: argparse.Namespace) -> Iterator[plan.Race]:
         if engine == "postgres":
             works = [work for work in works if work in plan.POSTGRES_WORKS and not huge]
         for work, batch in product(works, options.batches or [""]):
-            yield plan.race(work, rows, shape, batch, repeats=1 if huge else 3, engine=engine)
+            yield plan.race(work, rows, shape, batch, engine=engine)
 
 
 def choose_races(options: argparse.Namespace) -> list[plan.Race]:
@@ -84,7 +84,7 @@ def choose_races(options: argparse.Namespace) -> list[plan.Race]:
             races.append(replace(race, contenders=contenders, repeats=repeats))
     if not races:
         raise ValueError("these options leave nothing to run")
-    return races
+    return list(dict.fromkeys(races))  # a work that takes no batch comes up once for each
 
 
 def describe_machine() -> str:

@@ -45,7 +45,6 @@ class Bench:
         self.tools = tools
         self.warehouses = warehouses
         self.outcomes: dict[object, list[dict[str, Any]]] = defaultdict(list)
-        self.reported: set[object] = set()
         self.expected: dict[tuple[str, Dataset, str], tuple[Any, ...]] = {}
 
     def run(self, race: Race) -> Iterator[Run]:
@@ -56,14 +55,11 @@ class Bench:
         data = race.data
         for repeat in range(race.repeats):
             for contender in race.contenders:
-                case = (race.engine, data, contender)
-                outcomes = self.outcomes[case]
-                spoilt = any("problem" in outcome for outcome in outcomes[:repeat])
-                if spoilt or (race.work, case, repeat) in self.reported:
+                outcomes = self.outcomes[race.engine, data, contender]
+                if any("problem" in outcome for outcome in outcomes[:repeat]):
                     continue
                 if repeat == len(outcomes):
                     outcomes.append(self._measure(race, contender, first=repeat == 0))
-                self.reported.add((race.work, case, repeat))
                 labels = (race.work, race.engine, data.rows, data.shape, data.batch, contender.name)
                 yield Run(*labels, **outcomes[repeat])
 

@@ -119,7 +119,6 @@ def race(
     shape: str = "narrow",
     batch: str = "",
     only: Sequence[Contender] = (),
-    repeats: int = 3,
     engine: str = "duckdb",
 ) -> Race:
     work = WORKS[name]
@@ -128,31 +127,28 @@ def race(
     contenders = tuple(only or work.contenders)
     if engine == "postgres":
         contenders = tuple(each for each in contenders if each.tool in DBT_TOOLS)
+    repeats = 3
     if rows >= HUGE:
-        contenders = contenders[:1]
+        contenders, repeats = contenders[:1], 1
     data = Dataset(rows, shape, batch, work.deletes, work.events, work.files)
     return Race(name, data, contenders, repeats, engine)
 
 
 def default_races() -> list[Race]:
-    """Three runs of whatever a goal depends on and one of the rest, to last about 20 minutes."""
+    """Every work at LARGE narrow rows, and as much else as fits 20 minutes on two cores."""
     charted = (HIGHWATER, MERGE, REFRESH, DLT, SQLMESH)
     main = (HIGHWATER, MERGE, DELETE_INSERT, REFRESH)
     return [
-        race("day-two", SMALL, only=charted, repeats=1),
-        race("day-two", MEDIUM, only=[HIGHWATER]),
-        race("day-two", MEDIUM, only=charted, repeats=1),
-        race("day-two", only=[HIGHWATER, MERGE, REFRESH, HIGHWATER_3_DAYS, MERGE_3_DAYS]),
-        race("day-two", repeats=1),
-        *(race(name) for name in WORKS if name not in ("day-two", "many-files")),
-        race("many-files", MEDIUM, repeats=1),
-        race("day-two", batch="10%", only=main, repeats=1),
-        race("day-two", MEDIUM, "wide", only=main, repeats=1),
-        race("day-two", MEDIUM, "wide", "10%", only=[HIGHWATER, MERGE], repeats=1),
-        race("reconcile", MEDIUM, "wide", repeats=1),
-        race("test", MEDIUM, "wide", repeats=1),
-        race("day-two", MEDIUM, only=main, repeats=1, engine="postgres"),
-        race("test", MEDIUM, repeats=1, engine="postgres"),
+        race("day-two", SMALL, only=charted),
+        race("day-two", MEDIUM, only=charted),
+        *(race(name) for name in WORKS),
+        race("day-two", MEDIUM, only=main, engine="postgres"),
+        race("test", MEDIUM, engine="postgres"),
+        race("day-two", batch="10%", only=main),
+        race("day-two", MEDIUM, "wide", "10%", only=main),
+        race("reconcile", MEDIUM, "wide"),
+        race("test", MEDIUM, "wide"),
+        race("day-two", LARGE, "wide", only=main),
     ]
 
 
