@@ -1,5 +1,7 @@
 """Tell the shop's own databases from somebody else's, before anything is removed."""
 
+import re
+
 from highwater.errors import HighwaterError
 from highwater.shop.databases import Database, Target
 
@@ -42,10 +44,8 @@ def check_replaceable(target: Target) -> None:
 
 
 def _is_built(name: str) -> bool:
-    """A model, a seed, a log of the package, or a working table that a killed run left."""
-    return name.startswith("highwater_") or any(
-        name == built or name.startswith(f"{built}__dbt_") for built in BUILT
-    )
+    """A model or seed, a table that dbt or the package keeps beside one, or a package log."""
+    return name.startswith("highwater_") or re.split("__dbt_|__highwater_", name)[0] in BUILT
 
 
 def _refuse(database: Database, strangers: set[str]) -> None:
