@@ -1,0 +1,46 @@
+{# Whether two rows differ in any of `columns`. NULL equals NULL. #}
+{% macro _differ(columns, left, right) -%}
+    {%- set tests = [] -%}
+    {%- for column in columns -%}
+        {%- do tests.append(
+            highwater._comparable(left ~ '.' ~ column.quoted, column) ~ ' is distinct from ' ~ highwater._comparable(right ~ '.' ~ column.quoted, column)
+        ) -%}
+    {%- endfor -%}
+    ({{ tests | join('\n                or ') or 'false' }})
+{%- endmacro %}
+
+
+{% macro _comparable(value, column) %}
+    {{ return(highwater._engine('comparable', value, column) if column.kind in ['nested', 'other'] else value) }}
+{% endmacro %}
+
+
+{% macro _comparable_list(columns, named=false) -%}
+    {% for column in columns %}{{ highwater._comparable(column.quoted, column) }}{{ ' as ' ~ column.quoted if named }}{{ ', ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+
+{# The table's rows in the aligned columns and types. #}
+{% macro _stored_rows(load, condition='true') -%}
+    select * from (select {{ highwater._project(load.table_columns, 'stored') }} from {{ load.target }}) as stored_rows
+    {%- if condition != 'true' %} where {{ condition }}{% endif %}
+{%- endmacro %}
+
+
+{# A condition: the row, which goes by `alias`, has a key that `relation` has. #}
+{% macro _has_key_in(load, alias, relation) -%}
+    exists (select 1 from {{ relation }} as keyed where {{ highwater._equal(load.key, 'keyed', alias) }})
+{%- endmacro %}
+
+
+{# The rows of `relation` that come first for their key. `ties` keeps all that share that place. #}
+{% macro _newest(load, relation, ties=false) -%}
+    select * from (
+        select *, {{ 'rank' if ties else 'row_number' }}() over (
+            partition by {{ highwater._list(load.key) }}
+            {%- if load.order %} order by {{ highwater._list(load.order, suffix=' desc nulls last') }}{% endif %}
+        ) as _hw_place
+        from {{ relation }} as candidates
+    ) as ranked
+    where _hw_place = 1
+{%- endmacro %}

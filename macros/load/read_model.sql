@@ -1,0 +1,40 @@
+{# The user's SELECT for this load's window, as a query that runs on its own. #}
+{% macro _read_model(load) %}
+    {% set load.files = [] %}
+    {% set body = highwater._render_as(load, not load.whole) %}
+    {% set load.body = body %}
+
+    {% if load.whole and load.target and modules.re.search(modules.re.escape(load.target | string) ~ '(?!\\w)', body) %}
+        {% do highwater._refuse(
+            "this run must read the whole source, but the SELECT still reads the model's own table, so rows that it "
+            ~ "filters out would pass for deleted. Put that part inside {% if is_incremental() %}."
+        ) %}
+    {% endif %}
+
+    {% set ephemerals = model.extra_ctes | map(attribute='sql') | list if load.live else [] %}
+    {% set no_rows = load.idle or (load.trial and (flags.EMPTY or load.writer == 'history')) %}
+    {% if ephemerals or no_rows %}
+        {{ return(
+            ('with ' ~ ephemerals | join(', ') ~ ' ' if ephemerals else '')
+            ~ 'select * from (\n' ~ body ~ '\n) as model_rows' ~ (' where false' if no_rows else '')
+        ) }}
+    {% endif %}
+    {{ return(body) }}
+{% endmacro %}
+
+
+{% macro _parents() %}
+    {% set parents = [] %}
+    {% for id in model.depends_on.nodes if id in graph.nodes %}
+        {% do parents.append(graph.nodes[id]) %}
+    {% endfor %}
+    {{ return(parents) }}
+{% endmacro %}
+
+
+{# dbt compiles an ephemeral parent only if the model refers to it, and the pre-hook needs its SQL. #}
+{% macro _require_ephemeral_parents() %}
+    {% for parent in highwater._parents() if parent.config.materialized == 'ephemeral' %}
+        {% do builtins.ref(parent.package_name, parent.name, version=parent.get('version')) %}
+    {% endfor %}
+{% endmacro %}

@@ -1,0 +1,31 @@
+{# '3 days' in seconds, or none if it is no such period. #}
+{% macro _seconds(period) %}
+    {% set units = {'second': 1, 'minute': 60, 'hour': 3600, 'day': 86400, 'week': 604800} %}
+    {% set match = modules.re.fullmatch('(\\d+) *(' ~ units | join('|') ~ ')s?', period | string | trim | lower) %}
+    {{ return(match.group(1) | int * units[match.group(2)] if match else none) }}
+{% endmacro %}
+
+
+{# A lookback, as a user would write it, that is longer than this lateness. #}
+{% macro _lookback_for(lateness, watermark_type) %}
+    {% if watermark_type == 'id' %}
+        {{ return((lateness | int + 1) | string) }}
+    {% endif %}
+    {% set unit, seconds = ('minute', 60) if lateness < 3600 else ('hour', 3600) if lateness < 172800 else ('day', 86400) %}
+    {% set count = lateness | int // seconds + 1 %}
+    {{ return("'" ~ count ~ ' ' ~ unit ~ ('s' if count > 1 else '') ~ "'") }}
+{% endmacro %}
+
+
+{# A user's ISO date or time as a zone-less datetime. One with an offset is moved to `zone`. #}
+{% macro _parse_time(value, what, zone='UTC') %}
+    {% set message = 'highwater refused: ' ~ what ~ ' is ' ~ value ~ ". Give a date or time such as '2024-01-31' or '2024-01-31 11:00:00'." %}
+    {% set text = value | string | trim | replace('Z', '+00:00') %}
+    {% set time = try_or_compiler_error(message, modules.datetime.datetime.fromisoformat, text if '-' in text else '') %}
+    {{ return(time.astimezone(modules.pytz.timezone(zone)).replace(tzinfo=none) if time.tzinfo else time) }}
+{% endmacro %}
+
+
+{% macro _time_literal(time) %}
+    {{ return('cast(' ~ highwater._literal(time) ~ ' as timestamp(6))') }}
+{% endmacro %}

@@ -1,0 +1,16 @@
+{# The rows of a query, as dicts. It runs in the model's transaction. #}
+{% macro _rows(sql) %}
+    {% set cursor = adapter.add_query(sql)[1] %}
+    {% set values = cursor.fetchall() %}
+    {% set names = cursor.description | map('first') | list %}
+    {% set rows = [] %}
+    {% for row in values %}
+        {% do rows.append(dict(zip(names, row))) %}
+    {% endfor %}
+    {{ return(rows) }}
+{% endmacro %}
+
+
+{% macro _run(sql) %}
+    {% do adapter.execute(sql, auto_begin=true) %}
+{% endmacro %}

@@ -1,0 +1,63 @@
+import pytest
+from dbt_common.tests import enable_test_caching
+from engines import ENGINES
+from harness import Project
+from hypothesis import HealthCheck, Phase, settings
+
+# Keeps parsed Jinja between runs. A change of --vars makes dbt parse everything again.
+enable_test_caching()
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    phases=[Phase.explicit, Phase.generate],
+    suppress_health_check=list(HealthCheck),
+    max_examples=3,
+    stateful_step_count=12,
+)
+settings.register_profile("thorough", settings.get_profile("quick"), max_examples=40)
+settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--engine", choices=ENGINES, default="duckdb")
+    parser.addoption("--all", action="store_true", help="on Trino, run more than the core tests")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "engines(*names): the engines that a test runs on")
+    config.addinivalue_line("markers", "core: in the subset that runs on Trino by default")
+
+
+def runs_on(item, engine, everything):
+    if marker := item.get_closest_marker("engines"):
+        return engine in marker.args
+    if "project" not in item.fixturenames:
+        return engine == "duckdb"
+    return engine != "trino" or everything or item.get_closest_marker("core")
+
+
+def pytest_collection_modifyitems(config, items):
+    engine, everything = config.getoption("engine"), config.getoption("all")
+    items[:] = [item for item in items if runs_on(item, engine, everything)]
+
+
+@pytest.fixture(scope="session")
+def engine(request):
+    return request.config.getoption("engine")
+
+
+@pytest.fixture(scope="session")
+def shared_project(engine, tmp_path_factory):
+    """One folder for each worker, so that dbt parses the macros once."""
+    project = Project(tmp_path_factory.mktemp("project"), engine)
+    yield project
+    project.engine.clear()
+
+
+@pytest.fixture
+def project(shared_project):
+    shared_project.reset()
+    return shared_project
