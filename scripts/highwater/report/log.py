@@ -7,10 +7,11 @@ from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
 
+from highwater.errors import HighwaterError
 from highwater.runner import run_dbt
 
 
-class ReportError(Exception):
+class ReportError(HighwaterError):
     """The log cannot be read or the page cannot be written; the message says what to do."""
 
 
@@ -28,7 +29,7 @@ class Load:
     finished_at: datetime
     watermark_type: str | None
     watermark_after: str | None
-    lookback: Decimal | None
+    lookback: int | None
     max_lateness: Decimal | None
     rows_read: int
     rows_inserted: int
