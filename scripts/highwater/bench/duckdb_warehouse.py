@@ -16,6 +16,7 @@ from highwater.bench.tools import Tools
 
 class DuckDBWarehouse:
     row_hash = "hash({})"
+    error: type[Exception] = duckdb.Error
 
     def __init__(self, tools: Tools) -> None:
         self.tools = tools

@@ -12,6 +12,7 @@ from highwater.bench.tools import Failed, Tools
 
 class Warehouse(Protocol):
     row_hash: str
+    error: type[Exception]
 
     def reset(self, race: Race, contender: Contender) -> None: ...
     def query(self, sql: str) -> tuple[Any, ...]: ...
@@ -85,7 +86,7 @@ class Bench:
                 (figures["rows_written"],) = warehouse.query(contender.written)
         except Wrong as problem:
             return {"verdict": "wrong", "problem": str(problem)}
-        except Failed as problem:
+        except (Failed, warehouse.error) as problem:
             return {"verdict": "failed", "problem": str(problem)}
         return figures
 

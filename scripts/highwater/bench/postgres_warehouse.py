@@ -25,6 +25,7 @@ def connect(database: str | None = None) -> Iterator[cursor]:
 
 class PostgresWarehouse:
     row_hash = "hashtextextended(row({})::text, 0)"
+    error: type[Exception] = psycopg2.Error
 
     def __init__(self, tools: Tools) -> None:
         self.tools = tools

@@ -32,6 +32,11 @@ def execute(command: Sequence[str | Path], folder: Path) -> str:
     return done.stdout
 
 
+def require_success(run: DbtRun) -> None:
+    if not run.success:
+        raise Failed(run.output)
+
+
 class Tools:
     """Every project reads ../source and writes ../state, so that nothing stored names a run."""
 
@@ -49,17 +54,17 @@ class Tools:
             execute(self._peer(contender.tool, "night-one"), self.scratch / contender.tool)
             return
         command = "snapshot" if contender.command == "snapshot" else "run"
-        run = self.dbt(Contender("night one", contender.tool, contender.model, command), target)
-        if not run.success:
-            raise Failed(run.output)
+        night_one = Contender("night one", contender.tool, contender.model, command)
+        require_success(self.dbt(night_one, target))
 
     def warm(self, contender: Contender, target: str) -> None:
-        """Fill the tool's caches, once; a peer has no way to but a run, which changes the state."""
+        """Fill the tool's caches, once; for a peer that takes a run, which changes the state."""
         key = (contender.tool, contender.vars, target)
         if key in self.warmed:
             return
         if contender.tool in DBT_TOOLS:
-            run_dbt(self.scratch / contender.tool, ["parse", *self._flags(contender, target)])
+            parse = ["parse", *self._flags(contender, target)]
+            require_success(run_dbt(self.scratch / contender.tool, parse))
         else:
             self.time(contender, target)
         self.warmed.add(key)
