@@ -157,6 +157,7 @@ def draw_chart(results: Results, path: Path) -> bool:
         axes.minorticks_off()
         axes.grid(alpha=0.3)
         axes.spines[["top", "right"]].set_visible(False)
-    chart.axes[0].legend(frameon=False)
+    handles = chart.axes[0].lines
+    chart.legend(handles=handles, loc="outside lower center", ncols=5, frameon=False)
     chart.savefig(path)
     return True
