@@ -22,6 +22,6 @@ in_no_file as (
     select * from in_files
 )
 
-select * from not_loaded
+select sale_id from not_loaded
 union all
-select * from in_no_file
+select sale_id from in_no_file
