@@ -47,7 +47,8 @@ def tell_story(project: Path, rows: int, seed: int) -> None:
     story.mirror("customers_history")
 
     story.chapter("Next")
-    story.say("`make docs` serves the lineage, and `highwater report` draws the load log.")
+    story.say("`highwater report` draws the load log.")
+    story.say("`dbt docs generate && dbt docs serve`, or `make docs`, shows the lineage.")
 
 
 class _Story:
