@@ -44,7 +44,13 @@ def shop(engine, tmp_path, monkeypatch):
     copy_project(tmp_path)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HIGHWATER_SCHEMA", f"shop_{uuid4().hex[:8]}")
-    return Shop(tmp_path, "dev" if engine == "duckdb" else engine)
+    yield Shop(tmp_path, "dev" if engine == "duckdb" else engine)
+    if engine != "duckdb":
+        target = find_target(tmp_path, engine)
+        for database in [*target.warehouses, target.source]:
+            database.clear()
+            with database.session() as db:
+                db.run(f"drop schema {database.schema}")
 
 
 def warnings(run):
@@ -90,6 +96,14 @@ def test_the_story_of_the_orders(shop):
     shop.highwater("next-day")
     assert warnings(shop.dbt(*orders)) == {"orders_matches_source"}
     shop.dbt(*orders, "--full-refresh", "--warn-error")
+
+
+@pytest.mark.engines("postgres", "trino")
+def test_generate_leaves_a_schema_that_it_cannot_tell_is_its_own(shop, capsys):
+    shop.query("create table orders as select 7 as id")
+    assert main(["generate", "--target", shop.target]) == 1
+    assert "Nothing was changed" in capsys.readouterr().err
+    assert shop.query("select id from orders") == [(7,)]
 
 
 def test_the_demo_compares_three_loads_and_mirrors_the_history(shop, capsys):
