@@ -22,7 +22,7 @@ models:
       +materialized: view
       +docs: {node_color: "#7a8b99"}
     warehouse:
-      +docs: {node_color: "#0b6fa4"}
+      +docs: {node_color: "#c77700"}
     marts:
       +materialized: table
       +docs: {node_color: "#7b4fa3"}

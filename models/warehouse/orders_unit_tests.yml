@@ -2,7 +2,7 @@
 # In a unit test the watermark is the greatest stamp in the fixture for `this`.
 unit_tests:
   - name: orders_keeps_the_latest_version_of_each_order
-    description: A first build collapses several versions of a key, and exact duplicates, to one row.
+    description: A first build collapses the versions and duplicates of a key to one row.
     model: orders
     overrides:
       macros: {is_incremental: false}
