@@ -23,7 +23,7 @@ test: setup
 	$(BIN)/pytest -n 2 $(ARGS)
 
 test-postgres test-trino: test-%: setup
-	tests/servers/$*.sh $(BIN)/pytest --engine $* -n 2 $(ARGS)
+	tests/servers/$*.sh $(BIN)/pytest --engine=$* -n 2 $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check

@@ -4,7 +4,6 @@
      watermark  where the window starts from
      trusted    the table is as this model's last load left it #}
 {% macro _choose_window(load) %}
-    {% set load.options = highwater._run_options() %}
     {% set load.definition = highwater._definition(load) %}
     {% set load.last = none if load.unit_test else highwater._last_load(load.relation, known=load.live) %}
     {% set load.stored_columns = [] %}
@@ -21,14 +20,14 @@
     {% set doubt = highwater._resume(load) if load.last else highwater._adopt(load) %}
 
     {% set backfill = load.options.backfill %}
-    {% set load.asked = flags.FULL_REFRESH or load.options.reconcile %}
+    {% set load.asked = load.options.full_refresh or load.options.reconcile %}
     {% set due = load.last and load.period is not none
         and (load.started_at - load.last.reconciled_at).total_seconds() >= load.period %}
 
     {% if load.mode == 'initial' %}
         {% set load.whole = true %}
     {% elif load.writer == 'history' %}
-        {% set load.mode, load.whole = 'full_refresh' if flags.FULL_REFRESH else 'incremental', true %}
+        {% set load.mode, load.whole = 'full_refresh' if load.options.full_refresh else 'incremental', true %}
     {% elif load.asked or doubt %}
         {% do highwater._read_everything(load, doubt) %}
     {% elif backfill and (backfill.ids == (stamp.type == 'id') if load.stamp else load.reads_files and not backfill.ids) %}
@@ -53,7 +52,7 @@
 
 
 {% macro _read_everything(load, reason=none) %}
-    {% set load.mode = 'full_refresh' if flags.FULL_REFRESH or load.writer == 'reload' else 'reconcile' %}
+    {% set load.mode = 'full_refresh' if load.options.full_refresh or load.writer == 'reload' else 'reconcile' %}
     {% set load.whole, load.idle = true, false %}
     {% set load.infers_deletes = load.asked or (load.period is not none and not load.adopting) %}
     {% if reason %}

@@ -18,7 +18,7 @@
     {% if stamp.type == 'id' and (value | int) | abs < 2 ** 63 %}
         {{ return(value | string) }}
     {% elif stamp.type == 'timestamptz' %}
-        {{ return("cast('" ~ value ~ "+00:00' as timestamp(6) with time zone)") }}
+        {{ return("cast('" ~ value ~ "+00:00' as " ~ highwater._engine('storable', 'timestamp with time zone') ~ ')') }}
     {% endif %}
     {% set types = {'id': 'decimal(38, 0)', 'timestamp': 'timestamp(6)'} %}
     {{ return("cast('" ~ value ~ "' as " ~ types.get(stamp.type, stamp.type) ~ ')') }}

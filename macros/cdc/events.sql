@@ -23,14 +23,14 @@
     {% set load.markers = highwater._markers(load) if load.unchanged is not none else [] %}
     {% set load.identity = load.key + load.order | reject('in', load.key) | list %}
 
-    {% set batch = highwater._read_batch(load, body, load.identity, [operation] + load.old_columns) %}
+    {% set batch = highwater._read_batch(load, body, [operation] + load.old_columns) %}
     {% set kind = "case when lower(trim(_hw_operation)) in ('i', 'u', 'c', 'r', 'insert', 'update') then 1"
         ~ " when lower(trim(_hw_operation)) in ('d', 'delete') then 2 end" %}
     {% set coded = '(select *, ' ~ kind ~ ' as _hw_kind from ' ~ batch ~ ')' %}
     {% set events = highwater._step(load, 'events', highwater._expand_events(load, coded), 'view') %}
 
     {% if load.live %}
-        {% do highwater._check_events(load, coded, events) %}
+        {% do highwater._check_events(load, batch, coded, events) %}
     {% endif %}
     {{ return(events) }}
 {% endmacro %}
@@ -67,7 +67,7 @@
 {%- endmacro %}
 
 
-{% macro _check_events(load, coded, events) %}
+{% macro _check_events(load, batch, coded, events) %}
     {% set unordered = highwater._any_null(load.order) %}
     {% set query %}
         select
@@ -82,14 +82,18 @@
     {% if found.unknown %}
         {% do highwater._refuse(
             found.unknown ~ " events have an operation code that means nothing: " ~ highwater._examples(show ~ '_hw_kind is null')
-            ~ ". Map the codes to I, U and D (or c, r, u and d) in the SELECT, or filter the events out."
+            ~ ". Map the codes to I, U and D (or c, r, u and d) in the SELECT. A truncate, or any other event that changes rows, has to be sent as such events."
         ) %}
     {% elif found.unordered %}
         {% do highwater._refuse(
             found.unordered ~ " events have a NULL sequence, so their order is unknown: " ~ highwater._examples(show ~ unordered)
             ~ ". Correct the feed, or give them a sequence in the SELECT."
         ) %}
-    {% elif load.has_repeats %}
+    {% endif %}
+
+    {# After the codes: a truncate has no key either, and must not be filtered out as a keyless row. #}
+    {% do highwater._check_batch(load, batch, load.identity) %}
+    {% if load.has_repeats %}
         {% do highwater._check_conflicts(
             '(select * from ' ~ events ~ ' where _hw_kind > 0)', load.identity, load.compared + load.old_columns + [{'quoted': '_hw_kind'}],
             "Add a column that orders them to `sequence`, which takes a list."

@@ -53,7 +53,7 @@
 {% macro _expected_rows(load) %}
     {% set body = 'select * from ' ~ load.source %}
     {% if not load.is_feed %}
-        {{ return(highwater._read_batch(load, body, load.key)) }}
+        {{ return(highwater._read_batch(load, body)) }}
     {% endif %}
 
     {% set load.stamp = highwater._find_stamp(load, load.columns, '(' ~ body ~ ')') if load.window else none %}

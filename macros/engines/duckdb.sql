@@ -58,6 +58,17 @@
 {%- endmacro %}
 
 
+{# A table with an index cannot be altered. #}
 {% macro duckdb__hw_widen(relation, column) %}
+    {% set indexes = highwater._rows(
+        'select index_name, sql from duckdb_indexes() where (database_name, schema_name, table_name) = ('
+        ~ highwater._literal(relation.database) ~ ', ' ~ highwater._literal(relation.schema) ~ ', ' ~ highwater._literal(relation.identifier) ~ ')'
+    ) %}
+    {% for index in indexes %}
+        {% do highwater._run('drop index ' ~ relation.without_identifier() ~ '.' ~ adapter.quote(index.index_name)) %}
+    {% endfor %}
     {% do highwater._run('alter table ' ~ relation ~ ' alter column ' ~ column.quoted ~ ' type ' ~ column.type) %}
+    {% for index in indexes %}
+        {% do highwater._run(index.sql) %}
+    {% endfor %}
 {% endmacro %}

@@ -16,7 +16,7 @@
     {% if modules.re.search('\\btime(stamp)?\\(([7-9]|1\\d)\\)', type) %}
         {% do highwater._refuse("Iceberg keeps microseconds, and would round a " ~ type ~ ". Cast the column to a precision of 6 in the model.") %}
     {% endif %}
-    {{ return(modules.re.sub('\\b(time|timestamp)\\(\\d\\)', '\\1(6)', type)) }}
+    {{ return(modules.re.sub('\\b(time|timestamp)(\\(\\d\\)|(?= with))', '\\1(6)', type)) }}
 {% endmacro %}
 
 

@@ -32,9 +32,9 @@
 {% endmacro %}
 
 
-{# The run's vars. #}
+{# What the command line asks of this run. #}
 {% macro _run_options() %}
-    {% set options = {'backfill': none, 'as_of': none} %}
+    {% set options = {'full_refresh': flags.FULL_REFRESH, 'backfill': none, 'as_of': none} %}
     {% for name in ['reconcile', 'allow_mass_delete'] %}
         {% set value = var('highwater_' ~ name, false) | string | lower %}
         {% if value not in ['true', 'false'] %}

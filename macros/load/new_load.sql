@@ -18,6 +18,7 @@
         files=[],
         notes=[],
         counts={},
+        options={},
         last=none,
         stamp=none,
         watermark=none,
@@ -30,7 +31,7 @@
 {% macro _new_load(live) %}
     {% set load = highwater._load_state(model.config.meta.highwater, model.name, this, config.get('unique_key'), live) %}
     {% do highwater._check_config(load) %}
-    {% set load.trial = highwater._is_trial() %}
+    {% set load.options, load.trial = highwater._run_options(), highwater._is_trial() %}
 
     {% set existing = adapter.get_relation(this.database, this.schema, this.identifier) %}
     {% if existing is not none and existing.is_table %}

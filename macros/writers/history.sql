@@ -32,7 +32,8 @@
     {% set load.next_watermark = none if load.trial else (latest if replay else time) | string %}
     {% set load.window_text = 'snapshot as of ' ~ time %}
 
-    {% set batch = highwater._read_batch(load, body, load.key or [{'quoted': '_hw_hash', 'kind': 'other'}]) %}
+    {% set batch = highwater._read_batch(load, body) %}
+    {% do highwater._check_batch(load, batch, load.key or [{'quoted': '_hw_hash', 'kind': 'other'}]) %}
     {% if load.live and load.has_repeats %}
         {% do highwater._check_snapshot_repeats(load, batch) %}
     {% endif %}

@@ -6,7 +6,7 @@
 
 {# Every row is written, as on a first build. Between reloads the body is empty. #}
 {% macro _reload_changes(load, body) %}
-    {% set latest = highwater._latest_rows(load, highwater._read_batch(load, body, load.key)) %}
+    {% set latest = highwater._latest_rows(load, highwater._read_batch(load, body)) %}
     {% set incoming = '(select *, false as _hw_gone from ' ~ latest ~ ' as latest)' %}
     {{ return(highwater._stage_changes(load, highwater._state_changes(load, incoming, none))) }}
 {% endmacro %}

@@ -8,7 +8,7 @@
 
 {% macro _upsert_changes(load, body) %}
     {% set load.current = '_deleted_at is null' if load.flags_deletes else 'true' %}
-    {% set batch = highwater._read_batch(load, body, load.key) %}
+    {% set batch = highwater._read_batch(load, body) %}
     {% set latest = highwater._latest_rows(load, batch) %}
     {% set stored = highwater._stored_state(load, (load.scope or 'true') if load.whole else highwater._has_key_in(load, 'stored_rows', batch)) %}
 
@@ -30,6 +30,7 @@
 
 {# The batch with one row for each key. #}
 {% macro _latest_rows(load, batch) %}
+    {% do highwater._check_batch(load, batch, load.key) %}
     {% if not load.has_repeats %}
         {{ return(batch) }}
     {% elif load.live %}

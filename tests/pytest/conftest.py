@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from dbt_common.tests import enable_test_caching
 from engines import ENGINES
@@ -6,6 +8,8 @@ from hypothesis import HealthCheck, Phase, settings
 
 # Keeps parsed Jinja between runs. A change of --vars makes dbt parse everything again.
 enable_test_caching()
+# Otherwise a fifth of each dbt run goes to the collector.
+gc.set_threshold(100_000)
 
 settings.register_profile(
     "quick",

@@ -12,7 +12,6 @@ from types import SimpleNamespace
 
 import yaml
 from engines import ENGINES
-
 from highwater.runner import run_dbt
 
 ROOT = Path(__file__).parents[2]
@@ -183,7 +182,9 @@ class Project:
 
     def everything(self):
         """The rows of every table but the sources. Empty logs count as none."""
-        tables = {name: self.sql(f'select * from "{name}"') for name in self.tables() - {*self.types}}
+        tables = {
+            name: self.sql(f'select * from "{name}"') for name in self.tables() - {*self.types}
+        }
         return {name: sorted(map(repr, rows)) for name, rows in tables.items() if rows}
 
     def log(self, model="m"):

@@ -136,7 +136,7 @@ def test_the_recipe_mirrors_a_table(project, writers):
     writers.act(30)
     writers.commit()
     land(project)
-    project.refused("articles_mirror")
+    project.refused("articles_mirror", "operation code")
 
     project.sql("truncate wal2json_messages")
     project.sql(RECIPE["snapshot"])

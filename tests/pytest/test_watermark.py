@@ -14,7 +14,11 @@ def test_a_late_row_within_the_lookback_loads(project):
     assert project.rows() == [(1, "old"), (2, "paid"), (3, "late")]
     log = project.log()
     assert (log.mode, log.counts, log.rows_skipped) == ("incremental", (2, 1, 0, 0), 1)
-    assert (log.watermark_after, log.rows_late, log.max_lateness) == ("2020-01-01 12:00:00", 1, 1200)
+    assert (log.watermark_after, log.rows_late, log.max_lateness) == (
+        "2020-01-01 12:00:00",
+        1,
+        1200,
+    )
     assert "m incremental (at_time > 2020-01-01 11:00:00): 2 read, 1 inserted" in output
     assert not any(name.endswith(("batch", "changes", "writes")) for name in project.tables())
 
@@ -112,7 +116,9 @@ def test_an_outage_is_caught_up(project):
 @pytest.mark.engines("duckdb", "postgres")
 @pytest.mark.parametrize(("stamp", "offset"), [("timestamp", ""), ("timestamptz", "+00")])
 def test_the_session_time_zone_changes_nothing(project, stamp, offset):
-    project.source((0, "a", f"{at('10:00')}{offset}"), columns=f"id int, status text, at_time {stamp}")
+    project.source(
+        (0, "a", f"{at('10:00')}{offset}"), columns=f"id int, status text, at_time {stamp}"
+    )
     for hour, zone in enumerate(["Asia/Tokyo", "America/Los_Angeles", "Pacific/Auckland"], 11):
         project.upsert(config={"pre_hook": f"set timezone = '{zone}'"})
         project.add((hour, "b", f"{at(f'{hour}:00')}{offset}"))
@@ -142,7 +148,9 @@ def test_the_hour_that_local_clocks_repeat_is_not_lost(project):
 @pytest.mark.parametrize("base", [100, -102, -1, 2**63 - 10])
 def test_an_id_that_commits_late_loads(project, base):
     project.upsert("'id', lookback=10", version=None, deletes="keep")
-    project.source((base - 50, "a"), (base, "a"), (base + 2, "a"), columns="id bigint, status varchar")
+    project.source(
+        (base - 50, "a"), (base, "a"), (base + 2, "a"), columns="id bigint, status varchar"
+    )
     project.run()
     project.add((base + 1, "late"))
     project.run()
@@ -220,7 +228,9 @@ def test_a_clone_or_a_deferred_run_has_no_use_for_the_other_watermark(project, h
     project.source((1, "a", at("01:00")), (2, "b", at("12:00")))
     project.run()
     assert project.dbt("docs", "generate", "--empty-catalog").success
-    state = project.write("files/manifest.json", (project.folder / "target/manifest.json").read_text())
+    state = project.write(
+        "files/manifest.json", (project.folder / "target/manifest.json").read_text()
+    )
     flags = ["--target", "ci", "--state", str(state.parent)]
     if how == "clone":
         assert project.dbt("clone", *flags).success
@@ -253,7 +263,9 @@ def test_rows_committed_during_a_load_wait_for_the_next(project):
 def test_an_edit_on_either_side_of_a_join_reaches_the_row(project, predicate):
     project.source((1, "ann", at("01:00")), (2, "bob", at("09:00")))
     customers = [("ann", "Paris", at("00:00")), ("bob", "Rome", at("00:00"))]
-    project.source(*customers, table="other", columns="name varchar, city varchar, at_time timestamp(6)")
+    project.source(
+        *customers, table="other", columns="name varchar, city varchar, at_time timestamp(6)"
+    )
     project.model(
         "upsert(version='changed_at', deletes='hard')",
         f"""select o.id, c.city, greatest(o.at_time, c.at_time) as changed_at
@@ -282,7 +294,9 @@ def test_a_backfill_reads_its_range_and_harms_nothing(project):
     project.upsert()
     project.source((1, "new", at("10:00", day=9)))
     project.run()
-    project.add((1, "old", at("10:00", day=2)), (2, "in", at("00:00", 2)), (3, "out", at("00:00", 3)))
+    project.add(
+        (1, "old", at("10:00", day=2)), (2, "in", at("00:00", 2)), (3, "out", at("00:00", 3))
+    )
     for expected in [(2, 1, 0, 0), (2, 0, 0, 0)]:
         project.run(backfill={"from": "2020-01-02", "until": "2020-01-03"})
         log = project.log()

@@ -1,0 +1,79 @@
+import pytest
+from harness import SOURCE, at
+
+STOCK = f"""
+{{{{ config(materialized='incremental', incremental_strategy='merge', unique_key='id') }}}}
+select * from {SOURCE}
+{{% if is_incremental() %}} where at_time > (select max(at_time) from {{{{ this }}}}) {{% endif %}}
+"""
+
+
+@pytest.mark.parametrize("deletes", ["hard", "soft"])
+def test_a_stock_model_carries_on_and_deletes_nothing(project, deletes):
+    project.write("models/m.sql", STOCK)
+    project.source((1, "purged", at("01:00")), (2, "a", at("02:00")), (3, "b", at("10:00")))
+    project.run()
+    project.source((2, "a", at("02:00")), (3, "b", at("10:00")), (4, "late", at("09:30")))
+    project.upsert(deletes=deletes)
+    project.run()
+    log = project.log()
+    assert (log.mode, log.counts) == ("incremental", (2, 1, 0, 0))
+    assert log.watermark_before == "2020-01-01 10:00:00"
+    project.run()
+    assert (project.log().mode, len(project.rows())) == ("incremental", 4)
+
+
+@pytest.mark.parametrize("change", [{"select": "*, 1 as extra"}, {"window": None, "version": None}])
+def test_a_first_run_that_reads_everything_still_deletes_nothing(project, change):
+    project.write("models/m.sql", STOCK)
+    project.source((1, "purged", at("01:00")), (2, "a", at("02:00")))
+    project.run()
+    project.source((2, "a", at("02:00")))
+    project.upsert(**change)
+    project.run()
+    assert project.rows() == [(1, "purged"), (2, "a")]
+
+
+def test_keys_that_the_stock_model_doubled_are_named_and_repaired(project):
+    project.write("models/m.sql", STOCK)
+    doubled = [(1, "old", at("01:00")), (1, "new", at("02:00")), *[(2, "twice", at("03:00"))] * 2]
+    project.source(*doubled, (3, "b", at("10:00")))
+    project.run()
+    project.sql("delete from src where id = 1")
+    project.upsert(deletes="keep")
+    project.refused("(id=1)", "(id=2)", "highwater_reconcile: true")
+    project.run(reconcile=True)
+    assert project.rows() == [(1, "new"), (2, "twice"), (3, "b")]
+
+
+def test_a_coarser_key_does_not_drop_rows_unasked(project):
+    project.upsert(key=["id", "status"], deletes="keep")
+    project.source((1, "a", at("01:00")), (1, "b", at("02:00")))
+    project.run()
+    project.upsert(deletes="keep")
+    project.refused("more than once", "(id=1)")
+
+
+def test_status_tells_where_each_model_stands(project, capfd):
+    def status():
+        result = project.operation("status")
+        assert result.success, result.output
+        return result.output + capfd.readouterr().out
+
+    project.upsert()
+    project.history(name="past")
+    assert "no loads" in status()
+    project.source((1, "a", at("12:00")))
+    project.run()
+    project.add((2, "late", at("07:00")))
+    project.run(reconcile=True)
+    text = status()
+    for words in [
+        "at_time = 2020-01-01 12:00:00",
+        "reconcile: 2 read, 1 inserted",
+        "'6 hours'",
+        "past",
+    ]:
+        assert words in text
+    project.age_log(days=8)
+    assert "due now" in status()

@@ -1,0 +1,95 @@
+import pytest
+from harness import SOURCE, at
+
+pytestmark = pytest.mark.engines("duckdb")
+
+
+@pytest.mark.parametrize(
+    ("writer", "inside", "words"),
+    [
+        ("upsert()", "", ["`deletes` is missing", "deletes='hard'"]),
+        (
+            "upsert(deletes='yes', reconcile_every=7, version=3)",
+            "",
+            ['"yes"', "`reconcile_every` is 7", "`version` is 3"],
+        ),
+        (
+            "upsert(deletes='hard')",
+            "since_watermark('at_time', lookback='1 horu')",
+            ['"1 horu"', "'1 hour'"],
+        ),
+        ("upsert(deletes='hard')", "since_watermark('at_time', lookback=-1)", ["`lookback` is -1"]),
+        (
+            "upsert(deletes='hard')",
+            "since_watermark('at_time', timezone='Mars')",
+            ['"Mars"', "IANA"],
+        ),
+        ("upsert(deletes='hard')", "changed_files('*.csv')", ["types declared"]),
+        (
+            "upsert(deletes='hard')",
+            "changed_files('*.xlsx', overlap_days='x')",
+            ["format", "`overlap_days`"],
+        ),
+        ("apply_changes(deletes='hard')", "", ["`operation` is missing", "`sequence` is missing"]),
+        (
+            "apply_changes(['a', 'b'], 'seq', 'hard', unchanged=3)",
+            "",
+            ["one column", "`unchanged` is 3"],
+        ),
+        ("history(key={'a': 1})", "", ["`key` is"]),
+    ],
+)
+def test_wrong_arguments_fail_at_parse_time(project, writer, inside, words):
+    window = (
+        f"{{% if is_incremental() %}} {{{{ highwater.{inside} }}}} {{% endif %}}" if inside else ""
+    )
+    project.model(writer, f"select 1 as id {window}", unique_key="id")
+    result = project.dbt("parse")
+    assert not result.success
+    for word in ["highwater refused m", *words]:
+        assert word in result.output
+
+
+@pytest.mark.parametrize(
+    ("variables", "words"),
+    [
+        ({"reconcile": "maybe"}, "true or false"),
+        ({"backfill": {"from": "2020-01-01"}}, "both ends"),
+        ({"backfill": {"from": "2020-01-02", "until": "2020-01-01"}}, "is empty"),
+        ({"backfill": {"from": "2020-01-01' or 1=1 --", "until": "2021-01-01"}}, "Give a date"),
+        ({"as_of": "2020-02-30"}, "Give a date"),
+    ],
+)
+def test_wrong_vars_fail_at_parse_time(project, variables, words):
+    project.upsert()
+    assert words in project.dbt("parse", **variables).output
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"window": "'at_time', lookback=3"}, "such as '3 hours'"),
+        ({"window": "'id'"}, "number of ids"),
+        ({"window": "'status'"}, "cast it"),
+        ({"window": "'created'"}, "does not return"),
+        ({"version": "nope"}, "`version` names nope"),
+        ({"ignore": "id"}, "`ignore` lists id"),
+        ({"key": None}, "no unique_key"),
+        ({"key": "id, status"}, "Give a list"),
+        ({"select": "*, 1 as _deleted_at", "deletes": "soft"}, "is taken"),
+        ({"config": {"materialized": "table"}}, "materialized='incremental'"),
+        ({"config": {"incremental_strategy": "append"}}, "Use 'merge'"),
+        ({"config": {"incremental_predicates": ["id > 5"]}}, "incremental_predicates"),
+    ],
+)
+def test_what_only_the_first_build_can_tell_is_refused_there(project, options, words):
+    project.upsert(**options)
+    project.source((1, "a", at("10:00")))
+    project.refused(words)
+
+
+def test_a_window_needs_a_writer(project):
+    project.write(
+        "models/m.sql", f"select * from {SOURCE} where {{{{ highwater.since_watermark('id') }}}}"
+    )
+    assert "only inside a writer" in project.dbt("parse").output

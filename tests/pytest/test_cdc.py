@@ -1,0 +1,153 @@
+from itertools import permutations
+
+import pytest
+from harness import at
+
+FEED = "id integer, op varchar, seq integer, status varchar, arrived timestamp(6)"
+PARTIAL = "id integer, was integer, op varchar, seq integer, memo varchar, n integer, arrived timestamp(6)"
+
+
+def deliver(project, *runs, columns=FEED):
+    """Each run's events are alone in the feed: those before have been purged."""
+    for day, events in enumerate(runs, 1):
+        project.source(*[(*event, at("10:00", day)) for event in events], columns=columns)
+        project.run()
+
+
+def every_order(events, step=100):
+    """Runs of one event for each key, where each key gets the events in another order."""
+    orders = list(permutations(events))
+    shifted = [[shift(event, n * step) for event in order] for n, order in enumerate(orders)]
+    return len(orders), list(zip(*shifted, strict=True))
+
+
+def shift(event, by):
+    keys = event.index(next(value for value in event if isinstance(value, str)))
+    return (*[key and key + by for key in event[:keys]], *event[keys:])
+
+
+@pytest.mark.core
+@pytest.mark.parametrize("deletes", ["hard", "soft"])
+def test_the_sequence_decides_in_any_order_of_arrival(project, deletes):
+    project.cdc(deletes=deletes)
+    count, runs = every_order([(8, "I", 98, "tin"), (8, "D", 99, None), (8, "I", 100, "zinc")])
+    together = [(9, "c", 100, "zinc"), (9, "d", 99, None), (9, "r", 98, "tin")]
+    deliver(project, [*runs[0], *together], *runs[1:])
+    assert project.rows("status") == [("zinc",)] * (count + 1)
+    assert "op" not in project.columns()
+
+
+@pytest.mark.parametrize("deletes", ["hard", "soft"])
+def test_an_older_event_does_not_revive_a_deleted_key(project, deletes):
+    project.cdc(deletes=deletes)
+    count, runs = every_order([(9, "I", 50, "first"), (9, "U", 55, "last"), (9, "D", 60, None)])
+    deliver(project, *runs)
+    project.source((9, "U", 52, "backfilled", at("10:00")))
+    project.run(backfill={"from": "2020-01-01", "until": "2020-01-02"})
+    project.run("--full-refresh")
+    if deletes == "hard":
+        assert project.rows() == []
+    else:
+        assert project.rows("status, _deleted_at is not null") == [("last", True)] * count
+
+
+def test_a_delete_for_an_unknown_key_leaves_no_row(project):
+    project.cdc(deletes="soft")
+    deliver(
+        project, [(1, "I", 1, "a"), (2, "D", 2, None)], [(1, "D", 3, None), (3, "D", 4, "full")]
+    )
+    assert project.rows("id, status, _deleted_at is not null") == [(1, "a", True)]
+    log = project.log()
+    assert (log.counts, log.delete_events, log.rows_skipped) == ((2, 0, 0, 1), 2, 0)
+
+
+def test_keep_ignores_deletes(project):
+    project.cdc(deletes="keep")
+    deliver(project, [(1, "I", 1, "a")], [(1, "D", 2, None)])
+    assert project.rows() == [(1, "a")]
+
+
+def test_a_sequence_of_several_columns(project):
+    project.cdc(sequence=["seq", "status"])
+    deliver(project, [(1, "U", 2, "a"), (1, "U", 1, "z")], [(1, "U", 2, "b")], [(1, "U", 2, "aa")])
+    assert project.rows() == [(1, "b")]
+
+
+def test_a_marker_keeps_a_value_and_a_null_clears_it(project):
+    project.cdc(unchanged="~")
+    columns = PARTIAL.replace("was integer, ", "")
+    deliver(project, [(1, "U", 2, "v2", 2), (1, "U", 3, "~", 3)], columns=columns)
+    assert project.rows("memo, n") == [("v2", 3)]
+    project.add((1, "U", 4, None, 4, at("11:00")), (1, "U", 5, "~", 5, at("11:00")))
+    project.run()
+    assert project.rows("memo, n") == [(None, 5)]
+
+
+@pytest.mark.core
+def test_values_follow_a_row_through_key_changes_in_any_order(project):
+    project.cdc(unchanged={"memo": "~", "n": -1}, old_key="was")
+    count, runs = every_order(
+        [
+            (30, None, "I", 1, "v1", 1),
+            (31, 30, "U", 2, "~", 2),
+            (32, 31, "U", 3, "~", -1),
+            (30, None, "I", 4, "reused", 4),
+        ]
+    )
+    deliver(project, *runs, columns=PARTIAL)
+    assert (
+        project.rows("id % 100, memo, n") == [(30, "reused", 4)] * count + [(32, "v1", 2)] * count
+    )
+
+
+def test_a_key_change_moves_the_row(project):
+    project.cdc(old_key="was")
+    runs = [(30, None, "I", 1, "a", 1)], [(31, 30, "U", 3, "a", 1)], [(30, 30, "U", 2, "late", 1)]
+    deliver(project, *runs, columns=PARTIAL)
+    assert project.rows("id, memo") == [(31, "a")]
+
+
+@pytest.mark.parametrize(
+    ("event", "words"),
+    [
+        ((2, "X", 2, "b"), ["means nothing", "operation=X"]),
+        ((2, None, 2, "b"), ["means nothing", "operation=NULL"]),
+        ((2, "U", None, "b"), ["NULL sequence", "id=2"]),
+        ((1, "U", 1, "other"), ["same id and seq", "id=1"]),
+        ((1, "D", 1, None), ["same id and seq"]),
+    ],
+)
+def test_a_bad_event_is_refused(project, event, words):
+    project.cdc()
+    deliver(project, [(1, "I", 1, "a")])
+    project.add((*event, at("11:00")))
+    project.refused(*words)
+
+
+@pytest.mark.parametrize("unchanged", [None, "~"])
+def test_an_event_delivered_again_is_harmless(project, unchanged):
+    project.cdc(unchanged=unchanged)
+    deliver(project, [(1, "I", 1, "a"), (2, "D", 2, None)])
+    before = project.everything()
+    project.add((1, "i", 1, "a", at("10:30")), (2, "D", 2, None, at("10:30")))
+    project.run()
+    after = project.everything()
+    assert [name for name in after if after[name] != before[name]] == ["highwater_load_log"]
+
+
+def test_rows_outlive_a_purged_feed_and_follow_new_columns(project):
+    project.cdc(unchanged="~")
+    deliver(project, [(1, "I", 1, "purged"), (2, "I", 2, "a")])
+    project.source((2, "U", 3, "~", at("11:00"), "x"), columns=f"{FEED}, note varchar")
+    project.run("--full-refresh")
+    assert project.rows("id, status, note") == [(1, "purged", None), (2, "a", "x")]
+
+
+def test_the_table_is_tested_against_the_feed_or_the_source_table(project):
+    project.cdc()
+    deliver(project, [(1, "I", 1, "a"), (1, "U", 2, "b"), (2, "I", 3, "c"), (2, "D", 4, None)])
+    project.source((1, "b"), columns="id integer, status varchar", table="other")
+    assert project.test().status == "pass"
+    assert project.test(source="source('raw', 'other')").status == "pass"
+    project.add((1, "U", 5, "c", at("11:00")))
+    assert project.test().status == "fail"

@@ -1,0 +1,258 @@
+import os
+from datetime import date
+from decimal import Decimal
+
+import duckdb
+import pytest
+from harness import arguments, at
+
+pytestmark = pytest.mark.engines("duckdb")
+
+TYPES = {"id": "integer", "name": "varchar", "amount": "decimal(9,2)", "day": "date"}
+CLEAN = 'id,name,amount,day\n1,"Ann, B",1.50,2020-01-13\n2,,20.00,2020-02-01\n'
+RESULT = [
+    (1, "Ann, B", Decimal("1.5"), date(2020, 1, 13)),
+    (2, None, Decimal(20), date(2020, 2, 1)),
+]
+
+
+def model(
+    project, extension="parquet", writer="upsert(version='dt', deletes='hard')", name="m", **options
+):
+    window = ", ".join(filter(None, [repr(f"files/{name}/dt=*/*.{extension}"), arguments(options)]))
+    project.model(
+        writer, f"select * from {{{{ highwater.changed_files({window}) }}}}", name, unique_key="id"
+    )
+
+
+def parquet(project, day, select, name="a"):
+    file = project.write(f"files/m/dt=2020-01-{day:02}/{name}.parquet", "")
+    duckdb.sql(select).write_parquet(str(file))
+    return file
+
+
+def spoil(file):
+    """Make the file unreadable, but keep its size and time."""
+    stat = file.stat()
+    file.write_bytes(b"x" * stat.st_size)
+    os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+
+
+def test_late_and_corrected_files_load_and_the_rest_stay_shut(project):
+    model(project)
+    untouched = parquet(project, 30, "select 1 id, 'a' status")
+    parquet(project, 31, "select 2 id, 'b' status")
+    project.run()
+    spoil(untouched)
+    os.utime(parquet(project, 1, "select 3 id, 'late' status", name="it's [1]"), (0, 0))
+    parquet(project, 31, "select 2 id, 'c' status")
+    assert "2 of 3 files" in project.run()
+    assert project.rows("id, status, dt") == [
+        (1, "a", date(2020, 1, 30)),
+        (2, "c", date(2020, 1, 31)),
+        (3, "late", date(2020, 1, 1)),
+    ]
+    assert project.rows("_file", "m where id = 1") == [("files/m/dt=2020-01-30/a.parquet",)]
+    assert "0 of 3 files" in project.run()
+    assert project.rows("partition, row_count", "highwater_file_log where load_number > 1") == [
+        ("2020-01-01", 1),
+        ("2020-01-31", 1),
+    ]
+
+
+def test_overlap_and_backfill_choose_partitions(project):
+    model(project, overlap_days=2)
+    for day in range(1, 6):
+        parquet(project, day, f"select {day} id")
+    project.run()
+    project.run()
+    assert project.log().counts == (2, 0, 0, 0)
+    project.run(backfill={"from": "2020-01-01", "until": "2020-01-04"})
+    assert (project.log().mode, project.log().counts) == ("backfill", (3, 0, 0, 0))
+
+
+def test_a_hash_diff_of_files_deletes_only_at_a_reconcile(project):
+    model(project, writer="upsert(deletes='hard')")
+    parquet(project, 1, "select 1 id")
+    gone = parquet(project, 2, "select 2 id")
+    project.run()
+    gone.unlink()
+    parquet(project, 3, "select 3 id")
+    project.run()
+    assert project.rows("id") == [(1,), (2,), (3,)]
+    project.run(reconcile=True)
+    assert project.rows("id") == [(1,), (3,)]
+    project.sql("delete from m")
+    project.run()
+    assert project.rows("id") == [(1,), (3,)]
+
+
+def test_files_feed_apply_changes(project):
+    model(project, writer="apply_changes('op', 'seq', 'hard')")
+    parquet(project, 2, "from (values (1, 'D', 3), (2, 'I', 4)) t(id, op, seq)")
+    project.run()
+    parquet(project, 1, "select 1 id, 'I' op, 1 seq")
+    project.run()
+    assert project.rows("id") == [(2,)]
+
+
+def test_a_broken_file_is_named_and_not_marked(project):
+    model(project)
+    parquet(project, 1, "select 1 id")
+    project.run()
+    file = parquet(project, 2, "select 2 id", name="cut")
+    whole = file.read_bytes()
+    file.write_bytes(whole[:-10])
+    before = project.everything()
+    assert "cut.parquet" in project.dbt("run").output
+    assert project.everything() == before
+    file.write_bytes(whole)
+    project.run()
+    assert project.rows("id") == [(1,), (2,)]
+
+
+def test_columns_match_by_name_and_may_come_and_go(project):
+    model(project)
+    parquet(project, 1, "select 1 id, 1.5 amount")
+    project.run()
+    parquet(project, 2, "select 0.125 amount, 'x' note, 2 \"ID\"")
+    project.run()
+    parquet(project, 3, "select 3 id")
+    project.run()
+    assert project.rows("id, amount, note") == [
+        (1, Decimal("1.5"), None),
+        (2, Decimal("0.125"), "x"),
+        (3, None, None),
+    ]
+    assert project.log().mode == "incremental"
+
+
+@pytest.mark.parametrize("first_run", [False, True])
+def test_parquet_types_that_clash_are_refused(project, first_run):
+    model(project)
+    parquet(project, 1, "select 1 id, 0.1::decimal(30,20) amount")
+    if first_run:
+        project.run()
+    parquet(project, 2, "select 2 id, 0.1::double amount")
+    project.refused("amount", "dt=2020-01-0")
+
+
+@pytest.mark.parametrize("extension", ["parquet", "csv", "jsonl"])
+def test_no_file_yet_is_no_error(project, extension):
+    model(project, extension, columns={"id": "bigint"} if extension == "csv" else None)
+    for _ in range(2):
+        assert "No file matched" in project.run()
+    assert project.rows("id") == []
+    file = project.write(f"files/m/dt=2020-01-01/a.{extension}", "")
+    duckdb.sql(f"copy (select 7::bigint id) to '{file}'")
+    project.run()
+    assert project.rows("id, dt") == [(7, date(2020, 1, 1))]
+
+
+def load_each(project, extension, contents, **options):
+    """One model for each file, all in one run. Returns each one's rows, or its error."""
+    for name, content in contents.items():
+        model(project, extension, name=name, **options)
+        project.write(f"files/{name}/dt=2020-01-01/{name}.{extension}", content)
+    return {
+        result.node.name: project.rows(", ".join(options.get("columns", TYPES)), result.node.name)
+        if result.status == "success"
+        else result.message
+        for result in project.dbt("run").results
+        if result.node.name in contents
+    }
+
+
+def test_a_csv_as_people_save_it_gives_the_clean_result(project):
+    variants = {
+        "clean": CLEAN,
+        "bom": "\ufeff" + CLEAN,
+        "crlf": CLEAN.replace("\n", "\r\n"),
+        "semicolons": CLEAN.replace(",", ";").replace("Ann; B", "Ann, B"),
+        "tabs": CLEAN.replace(",", "\t").replace("Ann\t B", "Ann, B"),
+        "capitals": CLEAN.replace("id,name,amount", 'ID," Name ",AMOUNT'),
+        "blank_lines": "\n" + CLEAN.replace("\n", "\n\n") + ",,,\n",
+        "title": "Sales, by day\n\n" + CLEAN,
+        "no_last_newline": CLEAN.strip(),
+        "reordered": 'day,extra,amount,name,id\n2020-01-13,x,1.5,"Ann, B",1\n2020/02/01,y,20,"",2\n',
+    }
+    assert load_each(project, "csv", variants, columns=TYPES) == dict.fromkeys(variants, RESULT)
+
+
+def test_a_csv_with_no_rows_is_marked_as_loaded(project):
+    assert load_each(
+        project, "csv", {"bare": "id,name,amount,day\n", "void": ""}, columns=TYPES
+    ) == {"bare": [], "void": []}
+    assert project.rows("row_count", "highwater_file_log") == [(0,), (0,)]
+
+
+def test_a_csv_that_could_be_misread_is_refused_with_the_cause(project):
+    header = "id,name,amount,day\n"
+    filler = "".join(f"{n},a,1,2020-01-01\n" for n in range(10, 30000))
+    cases = {
+        "short_row": (header + "1,a,1\n" + filler, "Expected Number of Columns"),
+        "long_row": (header + filler + "1,a,1,2020-01-01,x\n", "Expected Number of Columns"),
+        "fraction": (header + filler + "1.5,a,1,2020-01-01\n", "a whole number"),
+        "rounding": (header + "1,a,1.005,2020-01-01\n", "at most 2 places"),
+        "overflow": (header + "99999999999,a,1,2020-01-01\n", "does not fit INTEGER"),
+        "decimal_comma": ("id;name;amount;day\n1;a;1,50;2020-01-01\n", "not a comma"),
+        "thousands": ("id;name;amount;day\n1;a;1.200;2020-01-01\n", "thousands"),
+        "day_first": (header + "1,a,1,01-02-03\n", "day-first"),
+        "time_in_date": (header + "1,a,1,2020-01-01 10:00\n", "does not fit DATE"),
+        "misspelled": (CLEAN.replace("amount", "ammount"), "lacks amount but has ammount"),
+        "headless": ("1,a,1,2020-01-01\n", "no header"),
+        "twice": ("id,name,amount,day,ID\n", "twice"),
+        "latin_1": ((header + "1,é,1,2020-01-01\n").encode("latin-1"), "UTF-8"),
+    }
+    results = load_each(
+        project, "csv", {name: case[0] for name, case in cases.items()}, columns=TYPES
+    )
+    for name, (_, cause) in cases.items():
+        assert f"{name}.csv" in results[name] and cause in results[name], results[name]
+    assert project.rows("path", "highwater_file_log") == []
+
+
+def test_times_in_files_keep_their_instant(project):
+    header = "id,plain,zoned\n"
+    files = {
+        "fine": header
+        + "1,2020-01-01T10:00:00Z,2020-01-01 12:00:00+02:00\n2,2020-01-01 10:00,2020-01-01 10:00\n",
+        "offset_lost": header + "1,2020-01-01 12:00:00+02:00,\n",
+        "too_fine": header + "1,2020-01-01 10:00:00.0000001,\n",
+    }
+    project.targets(dev={"settings": {"TimeZone": "Asia/Tokyo"}})
+    results = load_each(
+        project, "csv", files, columns={"id": "int", "plain": "timestamp", "zoned": "timestamptz"}
+    )
+    assert [(plain, zoned.replace(tzinfo=None)) for _, plain, zoned in results["fine"]] == [
+        (at("10:00"),) * 2
+    ] * 2
+    assert "declare timestamptz" in results["offset_lost"]
+    assert "does not fit" in results["too_fine"]
+
+
+LINES = '{"id": 1, "name": "Ann, B", "amount": 1.50, "day": "2020-01-13"}\n{"day": "2020-02-01", "amount": 20, "id": 2}\n'
+
+
+@pytest.mark.parametrize("declared", [{"columns": TYPES}, {}])
+def test_json_lines_as_people_save_them_give_the_clean_result(project, declared):
+    variants = {
+        "clean": LINES,
+        "crlf": LINES.replace("\n", "\r\n\r\n"),
+        "bom": "\ufeff" + LINES,
+        "capitals": LINES.replace('"amount": 20', '"Amount": 20'),
+    }
+    assert load_each(project, "jsonl", variants, **declared) == dict.fromkeys(variants, RESULT)
+
+
+def test_json_values_are_exact_or_refused(project):
+    files = {
+        "exact": '{"id": 1, "amount": 0.12345678901234567891}\n',
+        "fraction": '{"id": 1.5}\n',
+        "broken": '{"id": 1}\n{"id": \n',
+        "listed": '[{"id": 1}]\n',
+    }
+    results = load_each(project, "jsonl", files, columns={"id": "int", "amount": "decimal(38,20)"})
+    assert results.pop("exact") == [(1, Decimal("0.12345678901234567891"))]
+    for name, message in results.items():
+        assert f"{name}.jsonl" in message
