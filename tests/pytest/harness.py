@@ -51,7 +51,7 @@ class Project:
         self.engine.clear()
         self.sql(f"create schema if not exists {self.schema}")
         self.types = {}
-        for name in ("models", "files", "seeds"):
+        for name in ("models", "files", "landing"):
             shutil.rmtree(self.folder / name, ignore_errors=True)
         flags = {"send_anonymous_usage_stats": False}
         self.write("dbt_project.yml", {"name": "scratch", "profile": "scratch", "flags": flags})

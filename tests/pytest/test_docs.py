@@ -1,0 +1,84 @@
+"""The docs' examples run as they are written."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+import yaml
+from harness import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NOON = "timestamp '2024-06-30 12:00:00'"
+STAGING = {
+    "orders": f"1 order_id, 7 customer_id, 'paid' status, {NOON} updated_at",
+    "customers": f"7 customer_id, 'Oslo' city, {NOON} updated_at",
+    "payments": "1 payment_id",
+    "products": "1 product_id",
+    "customer_changes": f"7 customer_id, 6 old_customer_id, 'u' op, 1 lsn, 'Oslo' city, {NOON} arrived_at",
+}
+
+
+@pytest.mark.engines("duckdb")
+def test_every_example_model_builds_and_then_idles(project):
+    for name, select in STAGING.items():
+        project.write(f"models/stg_{name}.sql", f"select {select}")
+    project.write("landing/sales/dt=2024-06-30/a.csv", "sale_id,amount,sold_on\n1,2.50,2024-06-30\n")
+    # The PostgreSQL recipe has a test of its own.
+    text = "".join(page.read_text() for page in PAGES if page.name != "postgres-cdc.md")
+    examples = re.findall(r"```(?:sql|yaml)\n(?:--|#) (models/\S+)\n(.*?)```", text, re.S)
+
+    # Backwards first, so that where a page shows a model before and after, both are built.
+    for order in (examples[::-1], examples, examples):
+        for path, content in order:
+            project.write(path, content)
+        result = project.dbt("build", "--warn-error", as_of="2024-06-30 12:00:00")
+        assert result.success, result.output
+
+    models = {Path(path).stem for path, _ in examples if path.endswith(".sql")}
+    assert len(models) >= 10
+    for name in models:
+        assert project.rows("1", name), name
+    for (name,) in project.rows("distinct model", "highwater_load_log"):
+        assert project.log(name).written == 0
+
+
+def test_the_history_walk_through(tmp_path):
+    [script] = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/history.md").read_text(), re.S)
+    set_up = "highwater init . && highwater generate --rows 200\n"
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    result = subprocess.run(
+        ["sh", "-ec", set_up + script],
+        cwd=tmp_path,
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    for words in ["exported 5 versions", "exported 4 versions", "has a gap"]:
+        assert words in result.stdout
+    with duckdb.connect(tmp_path / "data/mirror.duckdb") as mirror:
+        assert mirror.sql("select count(*) from cars_history").fetchall() == [(8,)]
+
+
+def test_every_public_macro_and_argument_is_described():
+    code = "".join(path.read_text() for path in (ROOT / "macros").rglob("*.sql"))
+    public = {
+        ("test_" if kind == "test" else "") + name: re.findall(r"(?:^|, )(\w+)", signature)
+        for kind, name, signature in re.findall(r"{% (macro|test) ([a-z]\w*)\((.*)\) -?%}", code)
+        if "__" not in name
+    }
+    described = yaml.safe_load((ROOT / "macros/public.yml").read_text())["macros"]
+    assert public == {
+        macro["name"]: [argument["name"] for argument in macro.get("arguments", [])]
+        for macro in described
+    }
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+            assert (page.parent / link).exists(), f"{page.name}: {link}"
