@@ -25,7 +25,8 @@
         column=expressions | join(', '),
         single=expressions | length == 1,
         alias=highwater._names(alias.group(1))[0] if alias and expressions | length == 1 else none,
-        selected=selected.all
+        selected=selected.all,
+        redefined=re.search('(?i)(\\bas\\s+|[)\']\\s*)"?' ~ re.escape(highwater._unqualified(expressions[0]).strip('"')) ~ '(?!\\w)', sql) is not none
     )) }}
 {% endmacro %}
 
@@ -47,7 +48,8 @@
 {% endmacro %}
 
 
-{# The stamp as SQL over `columns`, which `relation` has; none if they do not hold it. #}
+{# The stamp as SQL over `columns`, which `relation` has; none if they do not hold it. It is
+   `guessed` if the SELECT may have changed the value on the way. #}
 {% macro _find_stamp(load, columns, relation) %}
     {% set window, by_name = load.window, {} %}
     {% for column in columns %}
@@ -61,8 +63,9 @@
         {% set sql = '(' ~ highwater._unqualified(window.column) ~ ')' %}
         {% set described = highwater._engine('describe', load.prelude ~ 'select ' ~ sql ~ ' as stamp from ' ~ relation ~ ' as stamped') %}
         {{ return(highwater._stamp(sql, described[0].type, window)) }}
-    {% elif not column and window.selected and load.version %}
-        {% set column = by_name.get(load.version[0] | lower) %}
     {% endif %}
-    {{ return(highwater._stamp(adapter.quote(column.name), column.type, window) if column else none) }}
+
+    {% set guessed = not column or (window.redefined and column.name | lower != window.alias | lower) %}
+    {% set column = column or (by_name.get(load.version[0] | lower) if window.selected and load.version else none) %}
+    {{ return(dict(highwater._stamp(adapter.quote(column.name), column.type, window), guessed=guessed) if column else none) }}
 {% endmacro %}

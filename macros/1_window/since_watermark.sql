@@ -5,7 +5,7 @@
     {% if load.probing %}
         {% do load.windows.append(window) %}
         {{ return('true') }}
-    {% elif load.whole or load.idle %}
+    {% elif load.idle or (load.whole and not load.verifying) %}
         {{ return('true') }}
     {% elif not load.window %}
         {% do highwater._refuse(
@@ -15,7 +15,9 @@
     {% endif %}
 
     {% set value = column if modules.re.fullmatch('[\\w."]+', column) else '(' ~ column ~ ')' %}
-    {% if load.mode == 'backfill' %}
+    {% if load.verifying %}
+        {{ return(value ~ ' >= ' ~ highwater._stamp_literal(load.stamp, load.next_watermark)) }}
+    {% elif load.mode == 'backfill' %}
         {{ return(highwater._backfill_predicate(load, value)) }}
     {% elif load.watermark is none %}
         {{ return('true') }}

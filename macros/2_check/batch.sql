@@ -29,6 +29,9 @@
     {% do load.counts.update({'read': totals.row_count | int, 'future': totals.future_count | int}) %}
     {% if load.stamp and not load.trial %}
         {% set load.next_watermark = highwater._advance(load, totals.greatest_stamp) %}
+        {% if load.stamp.guessed and load.next_watermark not in [none, load.watermark] %}
+            {% do highwater._check_watermark(load) %}
+        {% endif %}
     {% endif %}
 {% endmacro %}
 
@@ -59,4 +62,20 @@
     {% endif %}
     {% set marks = [load.watermark, greatest or load.watermark] %}
     {{ return(marks | map('int') | max | string if load.stamp.type == 'id' else marks | max) }}
+{% endmacro %}
+
+
+{# If the SELECT moves the stamp forward, say into another zone, the watermark would run ahead of
+   the column that it filters. Then no source row reaches it. #}
+{% macro _check_watermark(load) %}
+    {% set load.verifying = true %}
+    {% set body = highwater._render_as(load, true) %}
+    {% set load.verifying = false %}
+    {% if not highwater._reads_itself(body) and not highwater._rows('select 1 from (\n' ~ highwater._standalone(body) ~ '\n) as reached limit 1') %}
+        {% do highwater._refuse(
+            "the watermark would come from the model's " ~ load.stamp.sql ~ " (" ~ load.next_watermark ~ "), which is ahead of the "
+            ~ load.window.column ~ " that since_watermark filters, so rows would be missed. Filter on the expression that the model "
+            ~ "selects, or add `" ~ load.window.column ~ " as some_name` to the SELECT."
+        ) %}
+    {% endif %}
 {% endmacro %}

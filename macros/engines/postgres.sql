@@ -55,9 +55,35 @@
 {%- endmacro %}
 
 
-{# dbt's own way, which unlike `alter type` copes with views on the table: they are dropped until their models run. #}
+{# A column that a view selects cannot change type, so the views are dropped and made again. #}
 {% macro postgres__hw_widen(relation, column) %}
-    {% do dbt.alter_column_type(relation, column.name, column.type) %}
+    {% set query %}
+        with recursive dependents (oid, depth) as (
+            select {{ highwater._literal(relation) }}::regclass::oid, 0
+            union
+            select rule.ev_class, depth + 1
+            from dependents
+            join pg_depend as link on link.refobjid = dependents.oid and link.classid = 'pg_rewrite'::regclass
+            join pg_rewrite as rule on rule.oid = link.objid and rule.ev_class <> dependents.oid
+        )
+        select
+            format('drop view %s', oid::regclass) as undo,
+            format(
+                'create view %1$s %2$s as %3$s alter view %1$s owner to %4$s; comment on view %1$s is %5$L; %6$s',
+                oid::regclass, 'with (' || array_to_string(reloptions, ', ') || ')', pg_get_viewdef(oid), relowner::regrole, obj_description(oid, 'pg_class'),
+                (
+                    select string_agg(format('grant %s on %s to %s', privilege_type, oid::regclass, case grantee when 0 then 'public' else grantee::regrole::text end), '; ')
+                    from aclexplode(relacl)
+                )
+            ) as redo
+        from pg_class
+        join (select oid, max(depth) as depth from dependents group by oid) as deepest using (oid)
+        where relkind = 'v'
+        order by depth
+    {% endset %}
+    {% set views = highwater._rows(query) %}
+    {% set alter = 'alter table ' ~ relation ~ ' alter column ' ~ column.quoted ~ ' type ' ~ column.type %}
+    {% do highwater._run((views | reverse | map(attribute='undo') | list + [alter] + views | map(attribute='redo') | list) | join(';\n')) %}
 {% endmacro %}
 
 

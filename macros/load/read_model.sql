@@ -4,22 +4,28 @@
     {% set body = highwater._render_as(load, not load.whole) %}
     {% set load.body = body %}
 
-    {% if load.whole and load.target and modules.re.search(modules.re.escape(load.target | string) ~ '(?!\\w)', body) %}
+    {% if load.whole and load.target and not load.unit_test and highwater._reads_itself(body) %}
         {% do highwater._refuse(
             "this run must read the whole source, but the SELECT still reads the model's own table, so rows that it "
             ~ "filters out would pass for deleted. Put that part inside {% if is_incremental() %}."
         ) %}
     {% endif %}
 
-    {% set ephemerals = model.extra_ctes | map(attribute='sql') | list if load.live else [] %}
+    {% set body = highwater._standalone(body) if load.live else body %}
     {% set no_rows = load.idle or (load.trial and (flags.EMPTY or load.writer == 'history')) %}
-    {% if ephemerals or no_rows %}
-        {{ return(
-            ('with ' ~ ephemerals | join(', ') ~ ' ' if ephemerals else '')
-            ~ 'select * from (\n' ~ body ~ '\n) as model_rows' ~ (' where false' if no_rows else '')
-        ) }}
-    {% endif %}
-    {{ return(body) }}
+    {{ return('select * from (\n' ~ body ~ '\n) as model_rows where false' if no_rows else body) }}
+{% endmacro %}
+
+
+{% macro _reads_itself(body) %}
+    {{ return(modules.re.search(modules.re.escape(this | string) ~ '(?!\\w)', body) is not none) }}
+{% endmacro %}
+
+
+{# The SELECT with the CTEs of its ephemeral parents. #}
+{% macro _standalone(body) %}
+    {% set ctes = model.extra_ctes | join(', ', attribute='sql') %}
+    {{ return('with ' ~ ctes ~ ' select * from (\n' ~ body ~ '\n) as model_rows' if ctes else body) }}
 {% endmacro %}
 
 

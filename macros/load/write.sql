@@ -73,6 +73,10 @@ select * from {{ highwater._scratch_name('writes') }}
         {% do log('highwater: ' ~ load.model ~ ' trial run: nothing loaded', info=true) %}
     {% else %}
         {% do highwater._index_target(load) %}
+        {% if this.database != target.database and highwater._engine_has('transactions') %}
+            {# One transaction cannot write to two databases. The next run notices a load with no log row. #}
+            {% do adapter.commit() %}
+        {% endif %}
         {% do highwater._log_load(load) %}
     {% endif %}
     {% do highwater._drop_scratch(load) %}

@@ -116,6 +116,7 @@ def test_a_table_with_an_index_and_a_view_on_it_widens(project):
     project.write("models/mart.sql", "select * from {{ ref('m') }}")
     project.source((1, "a", at("01:00")))
     project.run()
+    project.sql("create view outside_dbt as select id from mart")
     project.source((2**40, "b", at("02:00")), columns=COLUMNS.replace("integer", "bigint"))
-    project.run()
-    assert project.rows("id", "mart") == [(1,), (2**40,)]
+    project.run("--select", "m")
+    assert project.rows("id", "outside_dbt") == [(1,), (2**40,)]

@@ -217,11 +217,11 @@ def test_a_routine_load_does_not_scan_the_table(project):
     project.upsert()
     project.source()
     project.sql(
-        "insert into src select i, 'a', timestamp '2020-01-01' + i * interval '10 seconds' "
-        "from generate_series(1, 200000) i"
+        "insert into src select i, 'a', timestamp '2020-01-01' + i * interval '2.592 seconds' "
+        "from generate_series(1, 1000000) i"
     )
     project.run()
-    project.sql("update src set status = 'b', at_time = '2020-02-01' where id % 1000 = 7")
+    project.sql("update src set status = 'b', at_time = '2020-02-01' where id % 5000 = 7")
     # This hook runs in the load's transaction, after highwater's own.
     scans = "select seq_scan, idx_scan from pg_stat_xact_user_tables where relid = '{{ this }}'::regclass"
     model = project.folder / "models/m.sql"

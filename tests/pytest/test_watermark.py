@@ -314,3 +314,27 @@ def test_a_backfill_of_ids_leaves_other_models_to_load_as_usual(project):
     assert "does not suit this model" in project.run(backfill={"from": 5, "until": 8})
     assert project.rows("id", "by_id") == [(7,), (50,)]
     assert project.log().mode == "incremental"
+
+
+@pytest.mark.parametrize("name", ["at_time", "local_time"])
+def test_a_stamp_that_the_select_moves_forward_is_refused(project, name):
+    shifted = f"id, status, at_time + interval '5' hour as {name}"
+    project.source((1, "a", at("10:00")))
+    project.upsert(select=shifted, version=name)
+    project.refused("ahead of the at_time", "as some_name")
+    project.upsert(select=f"{shifted}, at_time as raw", version=name)
+    project.run()
+    project.add((2, "b", at("11:00")))
+    project.run()
+    assert (project.log().counts, project.log().watermark_after) == ((2, 1, 0, 0), "2020-01-01 11:00:00")
+
+
+@pytest.mark.engines("duckdb")
+def test_a_model_in_another_attached_database(project):
+    project.targets(dev={"attach": [{"path": str(project.folder / "annex.duckdb")}]})
+    project.upsert(config={"database": "annex"})
+    project.source((1, "a", at("10:00")))
+    project.run()
+    project.add((2, "b", at("11:00")))
+    project.run()
+    assert (project.log().relation, project.log().counts) == ("annex.main.m", (2, 1, 0, 0))
