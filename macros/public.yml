@@ -76,6 +76,9 @@ macros:
       - name: timezone
         type: str
         description: The IANA zone of stamps that have none. UTC by default.
+      - name: selected_as
+        type: str
+        description: The column's name in the model's output. Needed only if a run asks for it.
 
   - name: changed_files
     description: >

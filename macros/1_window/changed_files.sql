@@ -5,29 +5,34 @@
         {% set load.reads_files = true %}
         {{ return('(select * from ' ~ highwater._literal(glob) ~ ')') }}
     {% endif %}
-    {% do highwater._require_files('changed_files') %}
+    {% do highwater._require_files('changed_files', 'Load the files into a table first.') %}
 
     {% set listing = highwater._list_files(load, glob, overlap_days) %}
-    {% set files = listing.files %}
-    {% set folders = highwater._folder_columns(glob, files) %}
-    {% set types = highwater._declared_types(columns) if columns else listing.types %}
+    {% set paths = listing.files | map(attribute='path') | list %}
     {% if not listing.matched %}
         {% do load.notes.append('No file matched ' ~ glob ~ '.') %}
     {% endif %}
-    {% set load.window_text = load.window_text or '{:,} of {:,} files'.format(files | length, listing.matched) %}
+    {% set load.window_text = load.window_text or '{:,} of {:,} files'.format(paths | length, listing.matched) %}
 
-    {% set read = highwater['_read_' ~ format](files, types, columns is not none, folders) if files else {'types': types, 'parts': []} %}
-    {% if not read.types %}
+    {% set declared = highwater._declared_types(columns) if columns else {} %}
+    {% set folders = highwater._folder_fields(glob, paths) %}
+    {% set layouts = highwater['_' ~ format ~ '_layouts'](paths, declared) if paths else [] %}
+    {% set known = {
+        'columns': {} if declared else highwater._file_types(listing.known.get('columns', {}), layouts),
+        'folders': highwater._file_types(listing.known.get('folders', {}), [{'fields': folders}]),
+    } %}
+    {% if not (declared or known.columns) %}
         {# With no file and no `columns`, nothing tells what the rows look like. #}
         {% set load.shapeless = true %}
         {{ return('(select 1 where false)') }}
     {% endif %}
 
-    {% set sql = highwater._file_rows(read, folders) %}
-    {% if load.live %}
-        {% do load.files.append({'pattern': glob, 'files': files, 'rows': sql, 'types': none if columns else read.types}) %}
-    {% endif %}
-    {{ return(sql) }}
+    {% for layout in layouts if declared %}
+        {% do highwater._check_layout(layout, declared, folders) %}
+    {% endfor %}
+    {% set rows = highwater._file_rows(layouts, folders, declared or known.columns, known.folders) %}
+    {% do load.files.append({'pattern': glob, 'files': listing.files, 'rows': rows, 'known': known}) %}
+    {{ return(rows) }}
 {% endmacro %}
 
 
@@ -51,31 +56,3 @@
     {% do highwater._refuse_any(problems) %}
     {{ return(format) }}
 {% endmacro %}
-
-
-{% macro _require_files(feature, instead='Load the files into a table first.') %}
-    {% if not highwater._engine_has('files') %}
-        {% do highwater._refuse(feature ~ " needs DuckDB, because " ~ target.type ~ " cannot read or write files. " ~ instead) %}
-    {% endif %}
-{% endmacro %}
-
-
-{# The relation that the model sees. Each part is a reader's `relation`, and a value for the columns that it has. #}
-{% macro _file_rows(read, folders) -%}
-    {%- set types = dict(read.types) -%}
-    {%- for name, type in folders.items() if name | lower not in types | map('lower') -%}
-        {%- do types.update({name: type}) -%}
-    {%- endfor -%}
-    (
-    {%- for part in read.parts or [{'relation': "(select '' as _file where false)", 'values': {}}] %}
-        {{ 'union all' if not loop.first }}
-        select
-        {%- for name, type in types.items() %}
-            {%- set folder = folders | select('in', [name, name | lower]) | first %}
-            {{ part['values'].get(name) or (highwater._folder_value(folder, type) if folder else 'cast(null as ' ~ type ~ ')') }} as {{ adapter.quote(name) }},
-        {%- endfor %}
-            _file
-        from {{ part.relation }}
-    {%- endfor %}
-    )
-{%- endmacro %}

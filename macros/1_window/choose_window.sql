@@ -1,12 +1,7 @@
-{# Decides how much this load reads, from the log, the table and the run's flags. Sets:
-     mode       as logged
-     whole      the whole source is read
-     watermark  where the window starts from
-     trusted    the table is as this model's last load left it #}
+{# Decides how much this load reads, from the log, the table and the run's flags. #}
 {% macro _choose_window(load) %}
     {% set load.definition = highwater._definition(load) %}
-    {% set load.last = none if load.unit_test else highwater._last_load(load.relation, known=load.live) %}
-    {% set load.stored_columns = [] %}
+    {% set load.last = none if load.unit_test else highwater._last_load(load.relation) %}
 
     {% if not load.target %}
         {% set load.mode, load.whole = 'full_refresh' if load.replaced else 'initial', true %}
@@ -19,7 +14,7 @@
     {% set load.mode = 'incremental' %}
     {% set doubt = highwater._resume(load) if load.last else highwater._adopt(load) %}
 
-    {% set backfill = load.options.backfill %}
+    {% set backfill, by_id = load.options.backfill, load.stamp is not none and load.stamp.type == 'id' %}
     {% set load.asked = load.options.full_refresh or load.options.reconcile %}
     {% set due = load.last and load.period is not none
         and (load.started_at - load.last.reconciled_at).total_seconds() >= load.period %}
@@ -30,7 +25,7 @@
         {% set load.mode, load.whole = 'full_refresh' if load.options.full_refresh else 'incremental', true %}
     {% elif load.asked or doubt %}
         {% do highwater._read_everything(load, doubt) %}
-    {% elif backfill and (backfill.ids == (stamp.type == 'id') if load.stamp else load.reads_files and not backfill.ids) %}
+    {% elif backfill and (load.stamp or load.reads_files) and backfill.ids == by_id %}
         {% set load.mode = 'backfill' %}
     {% elif highwater._is_hash_diff(load) %}
         {% set load.mode, load.whole, load.infers_deletes = 'reconcile', true, not load.adopting %}
@@ -55,6 +50,11 @@
     {% set load.mode = 'full_refresh' if load.options.full_refresh or load.writer == 'reload' else 'reconcile' %}
     {% set load.whole, load.idle = true, false %}
     {% set load.infers_deletes = load.asked or (load.period is not none and not load.adopting) %}
+    {% if load.window and not load.asked and highwater._reads_itself(highwater._render_as(namespace(probing=true, windows=[]), true)) %}
+        {# The model may carry values forward from its own table. Only the user may have those reset. #}
+        {% set load.keeps_state, load.infers_deletes = true, false %}
+        {% do load.notes.append('It reads its own table, so deletes wait for a reconcile that you ask for.') %}
+    {% endif %}
     {% if reason %}
         {% set load.trusted, load.window_text = false, 'whole source, ' ~ reason %}
     {% endif %}
@@ -82,7 +82,7 @@
         {{ return('as the last load was of a sample or had other settings') }}
     {% endif %}
 
-    {% set state = highwater._rows('select ' ~ highwater._table_state(load, load.target, last.watermark_after))[0] %}
+    {% set state = highwater._query('select ' ~ highwater._table_state(load, load.target, last.watermark_after))[0] %}
     {% if (state.target_rows, state.target_mark) != (last.target_rows, last.target_mark) %}
         {{ return('as the table is not as the last load left it') }}
     {% endif %}
@@ -100,7 +100,7 @@
             {{ highwater._stamp_text(load.stamp, highwater._greatest_stamp(load)) if load.stamp else 'null' }} as watermark
         from {{ load.target }}
     {% endset %}
-    {% set table = highwater._rows(query)[0] %}
+    {% set table = highwater._query(query)[0] %}
     {% set load.watermark = table.watermark %}
 
     {% if table.row_count == 0 %}

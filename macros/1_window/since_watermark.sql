@@ -1,10 +1,10 @@
-{% macro since_watermark(column, lookback=none, timezone='UTC') %}
+{% macro since_watermark(column, lookback=none, timezone='UTC', selected_as=none) %}
     {% set load = highwater._current_load('since_watermark') %}
-    {% set window = highwater._window_arguments(column, lookback, timezone) %}
+    {% set window = dict(highwater._window_arguments(column, lookback, timezone), selected_as=selected_as) %}
 
     {% if load.probing %}
         {% do load.windows.append(window) %}
-        {{ return('true') }}
+        {{ return("'window' = 'window'") }}
     {% elif load.idle or (load.whole and not load.verifying) %}
         {{ return('true') }}
     {% elif not load.window %}
@@ -16,7 +16,10 @@
 
     {% set value = column if modules.re.fullmatch('[\\w."]+', column) else '(' ~ column ~ ')' %}
     {% if load.verifying %}
-        {{ return(value ~ ' >= ' ~ highwater._stamp_literal(load.stamp, load.next_watermark)) }}
+        {{ return(
+            '(' ~ value ~ ' >= ' ~ highwater._stamp_literal(load.stamp, load.next_watermark)
+            ~ ' and ' ~ highwater._believable(dict(load.stamp, sql=value), load.started_at + modules.datetime.timedelta(days=1)) ~ ')'
+        ) }}
     {% elif load.mode == 'backfill' %}
         {{ return(highwater._backfill_predicate(load, value)) }}
     {% elif load.watermark is none %}
@@ -25,7 +28,7 @@
 
     {% set bound = highwater._window_start(load.stamp, load.watermark, window) %}
     {% set load.window_text = column ~ ' > ' ~ bound %}
-    {{ return('(' ~ value ~ ' > ' ~ highwater._stamp_literal(load.stamp, bound) ~ ' or ' ~ value ~ ' is null)') }}
+    {{ return(highwater._past(load.stamp, value, bound)) }}
 {% endmacro %}
 
 

@@ -79,3 +79,9 @@
     {% set parse = modules.datetime.datetime.fromisoformat %}
     {{ return((parse(later[:19]) - parse(earlier[:19])).total_seconds() | int) }}
 {% endmacro %}
+
+
+{# The window's predicate. A row with no stamp is always in it. #}
+{% macro _past(stamp, value, bound) %}
+    {{ return('(' ~ value ~ ' > ' ~ highwater._stamp_literal(stamp, bound) ~ ' or ' ~ value ~ ' is null)') }}
+{% endmacro %}

@@ -28,17 +28,23 @@
     {% set offered = (column.stored or 'integer') if untyped else highwater._engine('storable', column.source) %}
     {% set type = highwater._wider(column.stored, offered) if column.stored else offered %}
 
-    {% if type is none %}
-        {% if relation is none or highwater._rows('select 1 from ' ~ relation ~ ' where ' ~ adapter.quote(column.name) ~ ' is not null limit 1') %}
-            {% do highwater._refuse(
-                "the column " ~ column.name ~ " is stored as " ~ column.stored ~ " and now arrives as " ~ column.source
-                ~ ", and no type holds both exactly. Cast it to " ~ column.stored ~ " in the SELECT, or give it a new name."
-            ) %}
-        {% endif %}
-        {# It holds nothing yet, so it can be made anew. #}
-        {% do column.update({'stored': none, 'remade': true}) %}
+    {% do column.update({'type': type} if type else highwater._retype(column, offered, relation)) %}
+{% endmacro %}
+
+
+{# No type holds all values of both, but one may hold those that are there. #}
+{% macro _retype(column, offered, relation) %}
+    {% set quoted, holds = adapter.quote(column.name), 'select 1 from ' ~ relation ~ ' where ' %}
+    {% if relation is not none and not highwater._query(holds ~ quoted ~ ' is not null limit 1') %}
+        {{ return({'type': offered, 'stored': none, 'remade': true}) }}
+    {% elif relation is not none and highwater._kind(column.stored) == 'integer' and 'double' in offered | lower
+        and not highwater._query(holds ~ quoted ~ ' not between ' ~ -(2 ** 53) ~ ' and ' ~ 2 ** 53 ~ ' limit 1') %}
+        {{ return({'type': offered}) }}
     {% endif %}
-    {% do column.update({'type': type or offered}) %}
+    {% do highwater._refuse(
+        "the column " ~ column.name ~ " is stored as " ~ column.stored ~ " and now arrives as " ~ column.source
+        ~ ", and no type holds both exactly. Give it a new name, cast it to " ~ column.stored ~ " if that loses nothing, or alter the table yourself."
+    ) %}
 {% endmacro %}
 
 

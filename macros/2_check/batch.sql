@@ -1,7 +1,7 @@
 {# One pass over the batch: counts it, refuses NULL keys and finds the next watermark.
    `load.has_repeats` tells whether two rows may be alike in `identity`. #}
 {% macro _check_batch(load, batch, identity) %}
-    {% if not load.live %}
+    {% if not load.running %}
         {% set load.has_repeats = true %}
         {{ return(none) }}
     {% endif %}
@@ -18,7 +18,7 @@
             {{ 'group by ' ~ counting.by if counting.by }}
         ) as parts
     {% endset %}
-    {% set staged = highwater._rows(query)[0] %}
+    {% set staged = highwater._query(query)[0] %}
     {% set totals = load.totals or staged %}
 
     {% if staged.null_keys %}
@@ -28,10 +28,7 @@
     {% set load.has_repeats = load.key_count != staged.row_count | int %}
     {% do load.counts.update({'read': totals.row_count | int, 'future': totals.future_count | int}) %}
     {% if load.stamp and not load.trial %}
-        {% set load.next_watermark = highwater._advance(load, totals.greatest_stamp) %}
-        {% if load.stamp.guessed and load.next_watermark not in [none, load.watermark] %}
-            {% do highwater._check_watermark(load) %}
-        {% endif %}
+        {% do highwater._advance_watermark(load, totals.greatest_stamp) %}
     {% endif %}
 {% endmacro %}
 
@@ -51,31 +48,3 @@
     {{ highwater._stamp_text(load.stamp, 'max(greatest_stamp)') if load.stamp else 'null' }} as greatest_stamp,
     sum(future_count) as future_count
 {%- endmacro %}
-
-
-{# A whole read starts the watermark afresh, so a stray id stops counting once its row is gone. #}
-{% macro _advance(load, greatest) %}
-    {% if load.mode == 'backfill' %}
-        {{ return(load.watermark) }}
-    {% elif load.whole or load.watermark is none %}
-        {{ return(greatest) }}
-    {% endif %}
-    {% set marks = [load.watermark, greatest or load.watermark] %}
-    {{ return(marks | map('int') | max | string if load.stamp.type == 'id' else marks | max) }}
-{% endmacro %}
-
-
-{# If the SELECT moves the stamp forward, say into another zone, the watermark would run ahead of
-   the column that it filters. Then no source row reaches it. #}
-{% macro _check_watermark(load) %}
-    {% set load.verifying = true %}
-    {% set body = highwater._render_as(load, true) %}
-    {% set load.verifying = false %}
-    {% if not highwater._reads_itself(body) and not highwater._rows('select 1 from (\n' ~ highwater._standalone(body) ~ '\n) as reached limit 1') %}
-        {% do highwater._refuse(
-            "the watermark would come from the model's " ~ load.stamp.sql ~ " (" ~ load.next_watermark ~ "), which is ahead of the "
-            ~ load.window.column ~ " that since_watermark filters, so rows would be missed. Filter on the expression that the model "
-            ~ "selects, or add `" ~ load.window.column ~ " as some_name` to the SELECT."
-        ) %}
-    {% endif %}
-{% endmacro %}

@@ -1,11 +1,7 @@
-{# Matches the model's columns with the table's, and the writer's arguments with both. Sets:
-     table_columns  all that the table will have
-     columns        those less the bookkeeping
-     compared       those whose change makes a row differ
-     fresh          those that stored rows have yet to be given #}
+{# Matches the model's columns with the table's, and the writer's arguments with both. #}
 {% macro _settle_columns(load, body) %}
-    {% set relation = '(\n' ~ body ~ '\n)' %}
-    {% set load.offered = highwater._engine('describe', load.prelude ~ 'select * from ' ~ relation ~ ' as model_rows') %}
+    {% set relation = load.target if load.assumed else '(\n' ~ body ~ '\n)' %}
+    {% set load.offered = load.assumed or highwater._engine('describe', load.prelude ~ 'select * from ' ~ relation ~ ' as model_rows') %}
     {% do highwater._assign_columns(load) %}
 
     {% if load.window %}
@@ -17,14 +13,14 @@
 
     {# The log knows of a column that was dropped and came back, and of one added by a run that then died. #}
     {% set filled = fromjson(load.last.model_columns) if load.last and load.last.model_columns else none %}
-    {% set load.fresh = [] %}
+    {% set load.unfilled = [] %}
     {% for column in load.columns if load.target and column.source %}
         {% if not column.stored or (filled is not none and column.name | lower not in filled) %}
-            {% do load.fresh.append(column) %}
+            {% do load.unfilled.append(column) %}
         {% endif %}
     {% endfor %}
-    {% if config.get('on_schema_change') == 'fail' and load.target %}
-        {% do highwater._refuse_schema_change(load) %}
+    {% if load.running and (config.get('on_schema_change') == 'fail' or config.get('contract').enforced) %}
+        {% do highwater._check_declared_schema(load) %}
     {% endif %}
 {% endmacro %}
 
@@ -32,7 +28,7 @@
 {% macro _assign_columns(load) %}
     {% set names = load.offered | map(attribute='name') | map('lower') | list %}
     {% set own = highwater._bookkeeping(load, names, load.stored_columns | map(attribute='name') | list) %}
-    {% set instructions = ((load.operation or []) + (load.old_key or [])) | map('lower') | list %}
+    {% set instructions = highwater._instructions(load) %}
 
     {% set offered = [] %}
     {% for column in load.offered if column.name | lower not in instructions %}
@@ -48,6 +44,7 @@
     {% set load.table_columns = highwater._align(offered, load.stored_columns, load.target if not load.unit_test else none) %}
     {% set load.columns = load.table_columns | rejectattr('name', 'in', own) | list %}
     {% set load.flags_deletes = '_deleted_at' in own %}
+    {% set load.current = 'until_ts is null' if 'until_ts' in own else '_deleted_at is null' if load.flags_deletes else 'true' %}
 
     {% set selected = load.columns | selectattr('source') | list %}
     {% set load.key = highwater._pick(selected, load.key_names, 'the key') %}
@@ -56,6 +53,10 @@
     {% for column in ignored if column in load.key + load.order %}
         {% do highwater._refuse("`ignore` lists " ~ column.name ~ ", which identifies or orders the rows. Take it out.") %}
     {% endfor %}
+    {% if load.reads_files %}
+        {# The same row in another file has not changed. #}
+        {% do ignored.extend(selected | selectattr('name', '==', '_file') | reject('in', load.key + load.order)) %}
+    {% endif %}
     {# History says what the source held, so there a dropped column has changed to NULL. #}
     {% set load.compared = (load.columns if load.writer == 'history' else selected) | reject('in', ignored) | list %}
 {% endmacro %}
@@ -87,22 +88,20 @@
 {% endmacro %}
 
 
-{% macro _refuse_stamp(load) %}
-    {% set column, stamp = load.window.column, load.stamp %}
-    {% do highwater._refuse(
-        "the watermark follows " ~ column ~ ", which the SELECT does not return. Add `" ~ column ~ " as some_name` to it." if not stamp
-        else column ~ " has the type " ~ stamp.sql_type ~ ". A watermark needs a timestamp, a date or an integer: cast it." if not stamp.type
-        else column ~ " is a number, so `lookback` must be a number of ids, such as lookback=1000." if stamp.type == 'id'
-        else "`lookback` is " ~ load.window.lookback ~ ", but " ~ column ~ " is a time. Give it a unit, such as '" ~ load.window.lookback ~ " hours'."
-    ) %}
+{# The columns of a feed that say what to do, and are not stored. #}
+{% macro _instructions(load) %}
+    {{ return((load.operation + load.old_key) | map('lower') | list if load.operation else []) }}
 {% endmacro %}
 
 
-{% macro _refuse_schema_change(load) %}
-    {% for column in load.columns if not column.source or column.stored != column.type %}
-        {% do highwater._refuse(
-            "the column " ~ column.name ~ " was added, dropped or widened, and on_schema_change is 'fail'. "
-            ~ "Set it to 'append_new_columns' to let highwater follow the change."
-        ) %}
-    {% endfor %}
+{% macro _refuse_stamp(load) %}
+    {% set column, stamp, lookback = load.window.column, load.stamp, load.window.lookback %}
+    {% if not stamp %}
+        {% do highwater._refuse("the watermark follows " ~ column ~ ", which is not found among the model's columns. " ~ highwater._select_the_stamp(load)) %}
+    {% elif not stamp.type %}
+        {% do highwater._refuse(column ~ " has the type " ~ stamp.sql_type ~ ". A watermark needs a timestamp, a date or an integer: cast it.") %}
+    {% elif stamp.type == 'id' %}
+        {% do highwater._refuse(column ~ " is a number, so `lookback` must be a number of ids, such as lookback=1000.") %}
+    {% endif %}
+    {% do highwater._refuse("`lookback` is " ~ lookback ~ ", but " ~ column ~ " is a time. Give it a unit, such as '" ~ lookback ~ " hours'.") %}
 {% endmacro %}

@@ -32,8 +32,14 @@
 {# A table that highwater did not fill, or filled by another key, may not have one row for each key. #}
 {% macro _check_stored_keys(load) %}
     {% set stored = '(' ~ highwater._stored_rows(load) ~ ')' %}
-    {% set unkeyed = highwater._rows('select count(*) as row_count from ' ~ stored ~ ' as stored where ' ~ highwater._any_null(load.key))[0].row_count %}
-    {% if unkeyed %}
+    {% set unkeyed = highwater._count_rows(highwater._stored_rows(load, highwater._any_null(load.key))) %}
+    {% set new = load.key | rejectattr('stored') | join(', ', attribute='name') %}
+    {% if unkeyed and new %}
+        {% do highwater._refuse(
+            "its key now has " ~ new ~ ", which the stored rows lack. Rename the column in " ~ load.target ~ ", or add and fill it"
+            ~ (", or rebuild with --full-refresh." if load.rebuildable else ".")
+        ) %}
+    {% elif unkeyed %}
         {% do highwater._refuse(
             "its table has " ~ unkeyed ~ " rows with a NULL in the key, which no load can match. Give them a key, or remove them: "
             ~ "delete from " ~ load.target ~ " where " ~ highwater._any_null(load.key)

@@ -9,8 +9,3 @@
         ) %}
     {% endif %}
 {% endmacro %}
-
-
-{% macro _count_rows(sql) %}
-    {{ return(highwater._rows('select count(*) as row_count from (' ~ sql ~ ') as counted')[0].row_count) }}
-{% endmacro %}

@@ -20,7 +20,7 @@
             from {{ stored }} as stored_rows group by 1
         ) as stored_side on stored_side.bucket = source_side.bucket
     {% endset %}
-    {% set totals = highwater._rows(highwater._with_steps(load, query))[0] %}
+    {% set totals = highwater._query(highwater._with_steps(load, query))[0] %}
 
     {# Past this, a list costs more to plan than it saves. #}
     {% set too_many = (totals.buckets or []) | length > 20000 %}

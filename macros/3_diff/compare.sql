@@ -44,3 +44,11 @@
     ) as ranked
     where _hw_place = 1
 {%- endmacro %}
+
+
+{# Whether the incoming row sorts before the stored one by `columns`. NULL is the oldest. #}
+{% macro _is_older(columns) -%}
+    {%- set incoming, stored = 'incoming.' ~ columns[0].quoted, 'stored.' ~ columns[0].quoted -%}
+    ({{ incoming }} < {{ stored }} or ({{ incoming }} is null and {{ stored }} is not null)
+    {%- if columns[1:] %} or ({{ incoming }} is not distinct from {{ stored }} and {{ highwater._is_older(columns[1:]) }}){% endif %})
+{%- endmacro %}

@@ -18,7 +18,7 @@
     {%- else -%}
     {%- set is_new = 'stored.' ~ load.key[0].quoted ~ ' is null' -%}
     {%- set was_deleted = 'stored._deleted_at is not null' if load.flags_deletes else 'false' -%}
-    {%- set changed = highwater._differ(load.compared | reject('in', load.key + load.fresh), 'incoming', 'stored') -%}
+    {%- set changed = highwater._differ(load.compared | reject('in', load.key + load.unfilled), 'incoming', 'stored') -%}
     select * from (
         select
         {%- for column in load.columns %}
@@ -33,7 +33,7 @@
                 when incoming._hw_gone{{ ' and not ' ~ was_deleted if not hard }} then 'delete'
                 when stored._hw_doubled{{ ' or (' ~ was_deleted ~ ' and not incoming._hw_gone)' if load.flags_deletes }} then 'update'
                 when {{ stale }} then null
-                when {{ changed }}{{ ' or ' ~ highwater._differ(load.fresh, 'incoming', 'stored') if load.fresh }} then 'update'
+                when {{ changed }}{{ ' or ' ~ highwater._differ(load.unfilled, 'incoming', 'stored') if load.unfilled }} then 'update'
             end as _hw_action,
             not incoming._hw_gone and ({{ is_new }} or {{ highwater._differ(load.order, 'incoming', 'stored') }}) as _hw_arrived,
             stored._hw_doubled
@@ -49,7 +49,7 @@
 {% macro _stored_state(load, condition) %}
     {% if not load.target %}
         {{ return(none) }}
-    {% elif load.live and (load.adopting or load.rekeyed) %}
+    {% elif load.running and (load.adopting or load.rekeyed) %}
         {% do highwater._check_stored_keys(load) %}
     {% endif %}
 
@@ -59,4 +59,20 @@
         {{ return(highwater._step(load, 'stored', highwater._newest(load, '(' ~ rows ~ ' where not ' ~ highwater._any_null(load.key) ~ ')'), 'table')) }}
     {% endif %}
     {{ return(highwater._step(load, 'stored', rows)) }}
+{% endmacro %}
+
+
+{# The batch with one row for each key. #}
+{% macro _latest_rows(load, batch) %}
+    {% do highwater._check_batch(load, batch, load.key) %}
+    {% if not load.has_repeats %}
+        {{ return(batch) }}
+    {% elif load.running %}
+        {% do highwater._check_conflicts(
+            '(' ~ highwater._newest(load, batch, ties=true) ~ ')', load.key + load.order | reject('in', load.key) | list, load.compared,
+            "Correct them at the source, or " ~ ("add a column that tells them apart to `version`, which takes a list." if load.order
+                else "name the column that tells the newer one in `version`.")
+        ) %}
+    {% endif %}
+    {{ return(highwater._step(load, 'latest', highwater._newest(load, batch))) }}
 {% endmacro %}

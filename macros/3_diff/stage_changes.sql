@@ -1,6 +1,6 @@
 {# Stages a writer's changes, counts them, and runs the checks that need them. Returns the changes. #}
 {% macro _stage_changes(load, sql) %}
-    {% if not load.live %}
+    {% if not load.running %}
         {{ return(highwater._step(load, 'changes', sql)) }}
     {% endif %}
 
@@ -26,16 +26,16 @@
             {% if timed %}, {{ highwater._lateness_totals(load) }}{% endif %}
         from {{ changes }}
     {% endset %}
-    {% set counts = highwater._rows(query)[0] %}
+    {% set counts = highwater._query(query)[0] %}
     {% do load.counts.update(counts) %}
     {% set load.changes = changes %}
 
     {% if counts.repeats %}
         {% do highwater._check_not_doubled(load, changes) %}
     {% endif %}
-    {% if counts.deleted and load.current %}
+    {% if counts.deleted and load.mirrors %}
         {% set before = highwater._count_rows(highwater._stored_rows(load, load.current)) %}
-        {% do highwater._check_mass_delete(load, before, load.counts.read and [before - counts.deleted + counts.inserted, 1] | max) %}
+        {% do highwater._check_mass_delete(load, before, before - counts.deleted + counts.inserted) %}
     {% endif %}
     {% if counts.updated or (counts.inserted and counts.deleted and not load.key) %}
         {% do highwater._check_run_stamps(load, changes) %}

@@ -8,14 +8,9 @@
 {% endmacro %}
 
 
-{% macro _exists(relation) %}
-    {{ return(adapter.get_relation(relation.database, relation.schema, relation.identifier) is not none) }}
-{% endmacro %}
-
-
 {# The on-run-start hook. Threads that each created the logs would conflict. #}
 {% macro create_logs() %}
-    {% if execute and flags.WHICH in ['run', 'build', 'retry'] %}
+    {% if execute and highwater._is_running() %}
         {% do highwater._create_log('load') %}
         {% if highwater._engine_has('files') %}
             {% do highwater._create_log('file') %}

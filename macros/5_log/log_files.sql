@@ -12,7 +12,7 @@
                 select
                     {{ highwater._literal(load.model) }} as model,
                     {{ highwater._literal(load.relation) }} as relation,
-                    {{ load.number }} as load_number,
+                    {{ highwater._load_number(load) }} as load_number,
                     '{{ invocation_id }}' as invocation_id,
                     {{ highwater._time_literal(highwater._now()) }} as loaded_at,
                     {{ highwater._literal(landing.pattern) }} as pattern,
@@ -21,7 +21,7 @@
                     size_bytes,
                     modified_at,
                     coalesce(counted.row_count, 0) as row_count,
-                    {{ highwater._literal(tojson(landing.types) if landing.types else none) }} as file_columns
+                    {{ highwater._literal(tojson(landing.known)) }} as file_columns
                 from (values {{ rows | join(', ') }}) as files (path, day, size_bytes, modified_at)
                 left join (select _file, count(*) as row_count from {{ landing.rows }} group by 1) as counted on counted._file = files.path
             {% endset %}

@@ -2,12 +2,11 @@
 {% macro _log_load(load, relation=none) %}
     {% set counts = dict({'read': 0, 'inserted': 0, 'updated': 0, 'deleted': 0, 'delete_events': 0, 'future': 0, 'late': 0, 'missed': 0}, **load.counts) %}
     {% set lateness = highwater._stamp_distance(load.stamp, counts.earliest, load.watermark) if counts.earliest else none %}
-    {% set load.number = load.last.load_number + 1 if load.last else 1 %}
     {% set skipped = [counts.read - counts.inserted - counts.updated - counts.delete_events, 0] | max %}
     {% set row = {
         'model': load.model,
         'relation': load.relation,
-        'load_number': load.number,
+        'load_number': highwater._load_number(load),
         'invocation_id': invocation_id,
         'writer': load.writer,
         'mode': load.mode,

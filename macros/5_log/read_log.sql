@@ -18,11 +18,11 @@
 {%- endmacro %}
 
 
-{% macro _last_load(relation_name, known=false) %}
-    {% if not known and not highwater._exists(highwater.load_log()) %}
+{% macro _last_load(relation_name) %}
+    {% if not highwater._exists(highwater.load_log()) %}
         {{ return(none) }}
     {% endif %}
-    {{ return(highwater._rows(highwater._latest_loads('relation = ' ~ highwater._literal(relation_name))) | first | default(none)) }}
+    {{ return(highwater._query(highwater._latest_loads('relation = ' ~ highwater._literal(relation_name))) | first | default(none)) }}
 {% endmacro %}
 
 
@@ -40,3 +40,8 @@
     {%- else -%} null
     {%- endif %} as target_mark
 {%- endmacro %}
+
+
+{% macro _load_number(load) %}
+    {{ return(load.last.load_number + 1 if load.last else 1) }}
+{% endmacro %}

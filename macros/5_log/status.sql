@@ -1,12 +1,12 @@
 {% macro status() %}
-    {% set loads = highwater._rows(highwater._latest_loads() ~ ' order by relation') if highwater._exists(highwater.load_log()) else [] %}
+    {% set loads = highwater._query(highwater._latest_loads() ~ ' order by relation') if highwater._exists(highwater.load_log()) else [] %}
     {% if not loads %}
         {% do print('highwater has logged no loads in ' ~ highwater.load_log() ~ '. Run `dbt build` first.') %}
         {{ return(none) }}
     {% endif %}
 
     {% set lateness = {} %}
-    {% for row in highwater._rows('select relation, watermark_column, max(max_lateness) as worst from ' ~ highwater.load_log() ~ ' group by 1, 2') %}
+    {% for row in highwater._query('select relation, watermark_column, max(max_lateness) as worst from ' ~ highwater.load_log() ~ ' group by 1, 2') %}
         {% do lateness.update({(row.relation, row.watermark_column): row.worst}) %}
     {% endfor %}
     {% set specs = {} %}
@@ -51,9 +51,4 @@
         }) %}
     {% endif %}
     {{ return(lines) }}
-{% endmacro %}
-
-
-{% macro _node_relation(node) %}
-    {{ return(api.Relation.create(node.database, node.schema, node.alias, type='table')) }}
 {% endmacro %}

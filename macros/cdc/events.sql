@@ -2,7 +2,8 @@
      _hw_kind   1 an insert or update, 2 a delete, 0 the old key's side of a key change.
                 At one place in the sequence they apply in that order: 0, 1, 2.
      _hw_old_*  the key that a key change came from
-     _hw_load   the load that brought it #}
+     _hw_load   the load that brought it
+   Sets `identity` (key and sequence), `old_columns`, `arrival` and `markers`. #}
 {% macro _read_events(load, body) %}
     {% set offered = highwater._align(load.offered, [], none) %}
     {% set operation = dict(highwater._pick(offered, load.operation, '`operation`')[0], quoted='_hw_operation', type='varchar') %}
@@ -15,11 +16,15 @@
         {% do load.old_columns.append(dict(column, name=name, quoted=name, type=key.type, kind=key.kind)) %}
     {% endfor %}
 
-    {# An event delivered twice arrives at two times, and is still one event. #}
-    {% if load.stamp %}
-        {% set arrival = load.compared | selectattr('quoted', '==', load.stamp.sql) | reject('in', load.key + load.order) | list %}
-        {% set load.compared = load.compared | reject('in', arrival) | list %}
-    {% endif %}
+    {# An event delivered twice arrives at two times, or in two files, and is still one event. #}
+    {% set arrival = [load.stamp.sql] if load.stamp else [] %}
+    {% for landing in load.files %}
+        {% for name in ['_file'] + landing.known.folders | list %}
+            {% do arrival.append(adapter.quote(name)) %}
+        {% endfor %}
+    {% endfor %}
+    {% set load.arrival = load.columns | selectattr('quoted', 'in', arrival) | reject('in', load.key + load.order) | list %}
+    {% set load.compared = load.compared | reject('in', load.arrival) | list %}
     {% set load.markers = highwater._markers(load) if load.unchanged is not none else [] %}
     {% set load.identity = load.key + load.order | reject('in', load.key) | list %}
 
@@ -29,7 +34,7 @@
     {% set coded = '(select *, ' ~ kind ~ ' as _hw_kind from ' ~ batch ~ ')' %}
     {% set events = highwater._step(load, 'events', highwater._expand_events(load, coded), 'view') %}
 
-    {% if load.live %}
+    {% if load.running %}
         {% do highwater._check_events(load, batch, coded, events) %}
     {% endif %}
     {{ return(events) }}
@@ -38,7 +43,6 @@
 
 {# A delete keeps only its key and place. A key change becomes two events. #}
 {% macro _expand_events(load, coded) -%}
-    {%- set number = load.last.load_number + 1 if load.last else 1 -%}
     {%- set old_key, moves = [], [] -%}
     {%- for old in load.old_columns -%}
         {%- do old_key.append('coalesce(' ~ old.quoted ~ ', ' ~ load.key[loop.index0].quoted ~ ')') -%}
@@ -52,7 +56,7 @@
         {%- for old in load.old_columns %}
         case when {{ moved }} then {{ old_key[loop.index0] }} end as {{ old.quoted }},
         {%- endfor %}
-        _hw_kind, cast({{ number }} as bigint) as _hw_load
+        _hw_kind, cast({{ highwater._load_number(load) }} as bigint) as _hw_load
     from {{ coded }} as coded
     {%- if old_key %}
     union all
@@ -60,7 +64,7 @@
         {%- for column in load.columns + load.old_columns %}
         {{ old_key[load.key.index(column)] if column in load.key else column.quoted if column in load.order else 'null' }},
         {%- endfor %}
-        0, {{ number }}
+        0, {{ highwater._load_number(load) }}
     from {{ coded }} as coded
     where {{ moved }}
     {%- endif %}
@@ -76,7 +80,7 @@
             {{ highwater._count_if('_hw_kind = 2') }} as deletes
         from {{ coded }} as coded
     {% endset %}
-    {% set found = highwater._rows(query)[0] %}
+    {% set found = highwater._query(query)[0] %}
     {% set show = 'select ' ~ highwater._list(load.identity) ~ ', _hw_operation as operation from ' ~ coded ~ ' as coded where ' %}
 
     {% if found.unknown %}
@@ -103,22 +107,20 @@
 {% endmacro %}
 
 
-{# All that is known of these keys: the batch, the ledger, and each stored row as the event that wrote it. #}
-{% macro _known_events(load, events, keys, ledger, stored) %}
-    {% set columns = highwater._list(load.columns + load.old_columns) %}
-    {% set sql %}
-    select {{ columns }}, _hw_kind, _hw_load from {{ events }}
-    {%- if ledger %}
-    union all
-    select {{ columns }}, _hw_kind, _hw_load from {{ ledger }} as ledger where {{ highwater._has_key_in(load, 'ledger', keys) }}
-    {%- endif %}
-    {%- if stored %}
-    union all
-    select {{ highwater._list(load.columns) }}, {{ 'null, ' * load.old_columns | length }}1, 0 from {{ stored }} as stored
-    {%- endif %}
-    {% endset %}
-
-    {% set known = highwater._step(load, 'known', highwater._one_copy_each(load, sql) if load.markers else sql, 'table' if load.markers else none) %}
-    {% set load.ledger_entries = known if load.markers else '(select * from ' ~ events ~ ' where _hw_kind <> 1)' %}
-    {{ return(known) }}
+{# The same check across runs. An event that merely reads differently, having arrived as before, was corrected. #}
+{% macro _check_against_applied(load, events, applied) %}
+    {% set other_values = highwater._differ(load.compared | rejectattr('name', 'in', (load.identity + load.markers) | map(attribute='name') | list), 'events', 'applied')
+        ~ ' and ' ~ highwater._differ([] if load.whole else load.arrival, 'events', 'applied') %}
+    {% set examples = highwater._examples(
+        'select ' ~ highwater._list(load.identity, 'events.') ~ ' from ' ~ events ~ ' as events join (' ~ applied ~ ') as applied on '
+        ~ highwater._equal(load.identity, 'events', 'applied')
+        ~ ' where events._hw_kind > 0 and applied._hw_kind > 0 and (events._hw_kind <> applied._hw_kind or (events._hw_kind = 1 and ' ~ other_values ~ '))'
+    ) %}
+    {% if examples %}
+        {% do highwater._refuse(
+            "some events have the key and sequence of other events that were applied before: " ~ examples
+            ~ ". Add a column that orders them to `sequence`. If the earlier ones were wrong, delete them from the table or from "
+            ~ load.ledger.relation ~ "."
+        ) %}
+    {% endif %}
 {% endmacro %}

@@ -20,6 +20,14 @@
         {{ return(none) }}
     {% endif %}
 
+    {% set lacking = highwater._pick(columns, load.identity | map(attribute='name'), 'the ledger') | rejectattr('stored') | list %}
+    {% if lacking and highwater._query('select 1 from ' ~ relation ~ ' limit 1') %}
+        {% do highwater._refuse(
+            "its key or sequence now has " ~ lacking | join(', ', attribute='name') ~ ", which the events kept in " ~ relation ~ " lack. "
+            ~ "Add and fill the column there or, if the feed still has all its deletes, drop that table."
+        ) %}
+    {% endif %}
+
     {% set as_events = highwater._align(load.columns + load.old_columns + offered, stored, relation) %}
     {{ return(highwater._step(load, 'ledger', 'select ' ~ highwater._project(as_events, 'stored') ~ ' from ' ~ relation)) }}
 {% endmacro %}

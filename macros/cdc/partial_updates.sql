@@ -5,17 +5,23 @@
     {% set values = load.columns | selectattr('source') | reject('in', load.key + load.order) | list %}
     {% set markers = [] %}
     {% if load.unchanged is mapping %}
-        {% set columns, texts = highwater._pick(values, highwater._names(load.unchanged | list), '`unchanged`'), load.unchanged.values() | list %}
+        {% for column, marker in zip(highwater._pick(values, highwater._names(load.unchanged | list), '`unchanged`'), load.unchanged.values()) %}
+            {% set type = 'varchar' if column.kind == 'text' else column.type %}
+            {% set value = highwater._comparable('cast(' ~ column.quoted ~ ' as ' ~ type ~ ')', column) %}
+            {% set mark = highwater._comparable('cast(' ~ highwater._literal(marker) ~ ' as ' ~ type ~ ')', column) %}
+            {% do markers.append(dict(column, marked='(' ~ value ~ ' is not distinct from ' ~ mark ~ ')')) %}
+        {% endfor %}
     {% else %}
-        {% set columns = values | selectattr('kind', '==', 'text') | list %}
-        {% set texts = [load.unchanged] * columns | length %}
+        {# In a JSON, list or binary column, the text comes as a string, a list of one, or bytes. #}
+        {% set text = load.unchanged %}
+        {% for column in values if column.kind in ['text', 'other', 'nested', 'binary'] %}
+            {% set forms = [] %}
+            {% for form in {'text': [text], 'binary': [text.encode().hex()]}.get(column.kind, [text, tojson(text), tojson([text])]) %}
+                {% do forms.append(highwater._literal(form)) %}
+            {% endfor %}
+            {% do markers.append(dict(column, marked='coalesce(' ~ highwater._engine('text', column.quoted, column) ~ ' in (' ~ forms | join(', ') ~ '), false)')) %}
+        {% endfor %}
     {% endif %}
-    {% for column, marker in zip(columns, texts) %}
-        {% set type = 'varchar' if column.kind == 'text' else column.type %}
-        {% set value = highwater._comparable('cast(' ~ column.quoted ~ ' as ' ~ type ~ ')', column) %}
-        {% set mark = highwater._comparable('cast(' ~ highwater._literal(marker) ~ ' as ' ~ type ~ ')', column) %}
-        {% do markers.append(dict(column, marked='(' ~ value ~ ' is not distinct from ' ~ mark ~ ')')) %}
-    {% endfor %}
     {{ return(markers) }}
 {% endmacro %}
 

@@ -7,8 +7,8 @@
         {% do highwater._refuse("matches_source cannot read an ephemeral model, as it must ask for its columns. Materialize it as a view.") %}
     {% endif %}
 
-    {% set spec = node.config.meta.highwater or {'writer': 'upsert', 'deletes': 'hard', 'ignore': [], 'filtered': true, 'foreign': true} %}
-    {% set load = highwater._load_state(spec, node.name, highwater._node_relation(node), node.config.unique_key) %}
+    {% set spec = node.config.meta.highwater or {'writer': 'upsert', 'deletes': 'hard', 'ignore': [], 'filtered': true, 'is_stock': true} %}
+    {% set load = highwater._load_state(spec, highwater._model_name(node), highwater._node_relation(node), node.config.unique_key) %}
     {% set load.target, load.last = table, highwater._last_load(load.relation) %}
     {% set load.source = '(select * from ' ~ source ~ ' where ' ~ config.get('where') ~ ') as filtered' if config.get('where') else source %}
 
@@ -16,8 +16,12 @@
     {% set stored = highwater._engine('describe', 'select * from ' ~ table) %}
     {% set in_source = offered | map(attribute='name') | map('lower') | list %}
     {% set in_table = stored | map(attribute='name') | map('lower') | list %}
+    {% if load.last and load.last.definition and not load.is_stock %}
+        {# Not the columns that the model has dropped. #}
+        {% set in_table = in_table | select('in', fromjson(load.last.model_columns) + ['_deleted_at']) | list %}
+    {% endif %}
     {% set load.is_feed = load.operation and load.operation[0] | lower in in_source %}
-    {% set instructions = (load.operation + load.old_key) | map('lower') | list if load.is_feed else [] %}
+    {% set instructions = highwater._instructions(load) if load.is_feed else [] %}
     {% set own = highwater._bookkeeping(load, in_source, in_table) %}
 
     {% set load.offered, load.stored_columns, load.unshared = [], [], [] %}
@@ -26,9 +30,9 @@
         {% do load.offered.append(column) %}
     {% endfor %}
     {% for column in stored %}
-        {% if column.name | lower in in_source or column.name in own %}
+        {% if (column.name | lower in in_source and column.name | lower in in_table) or column.name in own %}
             {% do load.stored_columns.append(column) %}
-        {% elif column.name | lower not in ignored and load.writer != 'apply_changes' %}
+        {% elif column.name | lower in in_table and column.name | lower not in ignored and load.writer != 'apply_changes' %}
             {% do load.unshared.append(column.name) %}
         {% endif %}
     {% endfor %}
@@ -37,14 +41,14 @@
     {% set load.ignore = ignored | select('in', in_source) | select('in', in_table) | list %}
     {% set load.version = (load.version or []) | map('lower') | select('in', in_source) | list %}
     {% set load.sequence = load.sequence if load.is_feed else [] %}
+    {% do context.update({'highwater_hint': "Here, give matches_source a view that selects what the model does."}) %}
     {% do highwater._assign_columns(load) %}
+    {% do context.update({'highwater_hint': none}) %}
     {% if not load.compared %}
         {% do highwater._refuse(load.model ~ " and " ~ source ~ " have no column in common.") %}
     {% elif load.unshared %}
         {% do log('highwater: ' ~ load.model ~ ' has columns that its source lacks, which are not compared: ' ~ load.unshared | join(', '), info=true) %}
     {% endif %}
-
-    {% set load.current = 'until_ts is null' if load.writer == 'history' else '_deleted_at is null' if load.flags_deletes else 'true' %}
     {{ return(load) }}
 {% endmacro %}
 

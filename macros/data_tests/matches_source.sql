@@ -28,8 +28,8 @@
     {% set totals = highwater._compare_buckets(load, expected, stored) %}
 
     {# Equal checksums would hide a key that both sides double. A table as highwater left it has none. #}
-    {% set vouched = load.last and (load.current != 'true' or load.last.target_rows in [none, totals.stored_count | int]) %}
-    {% set doubled = not vouched and load.key and highwater._repeated('(' ~ highwater._stored_rows(load, load.current) ~ ')', load.key) %}
+    {% set as_loaded = load.last and (load.current != 'true' or load.last.target_rows in [none, totals.stored_count | int]) %}
+    {% set doubled = not as_loaded and load.key and highwater._repeated('(' ~ highwater._stored_rows(load, load.current) ~ ')', load.key) %}
     {% set scope = 'true' if doubled else totals.scope %}
     {% if scope == 'false' %}
         {{ return(none) }}
@@ -43,7 +43,8 @@
     {% set differences = highwater._step(load, 'differences', highwater._statuses(load, expected, stored, highwater._awaited(load) if live else 'false')) %}
 
     {% if highwater._report_differences(load, differences, expected, stored) %}
-        {{ return(highwater._with_steps(load, 'select * from ' ~ differences)) }}
+        {# Failures first, or a `limit` on the test could leave only warnings. #}
+        {{ return(highwater._with_steps(load, 'select * from ' ~ differences ~ " order by _status = 'deleted'")) }}
     {% endif %}
     {{ return(none) }}
 {% endmacro %}
@@ -86,5 +87,5 @@
         {{ return('true' if load.last else 'false') }}
     {% endif %}
     {% set start = highwater._window_start(stamp, load.last.watermark_after, load.window) %}
-    {{ return('(' ~ stamp.sql ~ ' > ' ~ highwater._stamp_literal(stamp, start) ~ ' or ' ~ stamp.sql ~ ' is null)') }}
+    {{ return(highwater._past(stamp, stamp.sql, start)) }}
 {% endmacro %}

@@ -12,7 +12,7 @@
         where _hw_place <= 5
         order by _hw_place
     {% endset %}
-    {% set rows = highwater._rows(highwater._with_steps(load, query)) %}
+    {% set rows = highwater._query(highwater._with_steps(load, query)) %}
     {% if not rows %}
         {{ return(false) }}
     {% endif %}
@@ -33,8 +33,8 @@
     {% endfor %}
 
     {% set select = 'dbt run --select ' ~ load.model %}
-    {% set repair = select if load.writer == 'history' or (highwater._is_hash_diff(load) and not load.foreign)
-        else select ~ ' --full-refresh' if load.foreign or load.writer == 'reload'
+    {% set repair = select if load.writer == 'history' or (highwater._is_hash_diff(load) and not load.is_stock)
+        else select ~ ' --full-refresh' if load.is_stock or load.writer == 'reload'
         else highwater._reconcile_command(load.model) ~ (', or: ' ~ select ~ ' --full-refresh' if load.rebuildable else '') %}
     {% do log('highwater: ' ~ load.model ~ ' differs from its source.\n' ~ lines | join('\n') ~ '\n  To repair it: ' ~ repair, info=true) %}
     {{ return(true) }}
@@ -50,5 +50,5 @@
         from {{ expected }} as expected
         join {{ stored }} as stored on {{ highwater._equal(load.key, 'stored', 'expected') }}
     {% endset %}
-    {{ return(highwater._rows(highwater._with_steps(load, query))[0].items() | selectattr(1) | map('first') | join(', ')) }}
+    {{ return(highwater._query(highwater._with_steps(load, query))[0].items() | selectattr(1) | map('first') | join(', ')) }}
 {% endmacro %}

@@ -25,8 +25,8 @@
         window in_order as (partition by {{ identity }} order by from_ts)
     ) as versions
     where until_ts <= from_ts or (earlier_from is not null and (earlier_until is null or earlier_until > from_ts))
-    {%- for start, end in gaps %}
+    {%- for gap in gaps %}
     union all
-    select 'gap', null, {{ highwater._time_literal(start) }}, {{ highwater._time_literal(end) }}
+    select '{{ 'surplus' if gap.surplus else 'gap' }}', null, {{ highwater._time_literal(gap.start) }}, {{ highwater._time_literal(gap.end) }}
     {%- endfor %}
 {% endmacro %}

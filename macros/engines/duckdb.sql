@@ -1,6 +1,6 @@
 {% macro duckdb__hw_describe(sql) %}
     {% set columns = [] %}
-    {% for row in highwater._rows('describe ' ~ sql) %}
+    {% for row in highwater._query('describe ' ~ sql) %}
         {% do columns.append({'name': row['column_name'], 'type': row['column_type']}) %}
     {% endfor %}
     {{ return(columns) }}
@@ -60,7 +60,7 @@
 
 {# A table with an index cannot be altered. #}
 {% macro duckdb__hw_widen(relation, column) %}
-    {% set indexes = highwater._rows(
+    {% set indexes = highwater._query(
         'select index_name, sql from duckdb_indexes() where (database_name, schema_name, table_name) = ('
         ~ highwater._literal(relation.database) ~ ', ' ~ highwater._literal(relation.schema) ~ ', ' ~ highwater._literal(relation.identifier) ~ ')'
     ) %}

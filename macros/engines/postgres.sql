@@ -7,7 +7,7 @@
         where attrelid = 'pg_temp.highwater_describe'::regclass and attnum > 0
         order by attnum
     {% endset %}
-    {% set columns = highwater._rows(query) %}
+    {% set columns = highwater._query(query) %}
     {% do highwater._run('drop view pg_temp.highwater_describe') %}
     {{ return(columns) }}
 {% endmacro %}
@@ -81,7 +81,7 @@
         where relkind = 'v'
         order by depth
     {% endset %}
-    {% set views = highwater._rows(query) %}
+    {% set views = highwater._query(query) %}
     {% set alter = 'alter table ' ~ relation ~ ' alter column ' ~ column.quoted ~ ' type ' ~ column.type %}
     {% do highwater._run((views | reverse | map(attribute='undo') | list + [alter] + views | map(attribute='redo') | list) | join(';\n')) %}
 {% endmacro %}

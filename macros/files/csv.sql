@@ -1,81 +1,101 @@
 {# Nothing is left to DuckDB's sniffer, which may skip rows that do not fit its guess. Files with
-   the same header are read together, as text, and each value is then checked against its type. #}
-{% macro _read_csv(files, types, declared, folders) %}
-    {% set names = {} %}
-    {% for name in types %}
-        {% do names.update({modules.re.sub('[\\s_-]+', '_', name | trim | lower): name}) %}
-    {% endfor %}
+   the same header are read together, as text. #}
+{% macro _csv_layouts(paths, declared) %}
+    {% set layouts = [] %}
+    {% for header in highwater._csv_headers(paths, declared) %}
+        {% if header.fault %}
+            {% do highwater._refuse(header.paths[0] ~ ' ' ~ header.fault) %}
+        {% endif %}
 
-    {% set parts = [] %}
-    {% for layout in highwater._csv_layouts(files, names) %}
-        {% do highwater._check_header(layout, names, folders) %}
-        {% set fields, values = [], {} %}
-        {% for heading in layout.headings %}
-            {% do fields.append('field_' ~ loop.index) %}
-            {% if heading in names %}
-                {% do values.update({names[heading]: highwater._strict_cast(fields[-1], names[heading], types[names[heading]], layout.separator)}) %}
-            {% endif %}
+        {% set fields = [] %}
+        {% for heading in header.headings %}
+            {% do fields.append({'name': heading, 'sql': 'field_' ~ loop.index, 'is_text': true, 'unsure_points': header.unsure_points}) %}
         {% endfor %}
-
         {% set relation -%}
         read_csv(
-            {{ highwater._path_list(layout.paths) }},
-            columns = {'{{ fields | join("': 'varchar', '") }}': 'varchar'},
-            delim = '{{ layout.separator }}', skip = {{ layout.line }}, header = false, quote = '"', escape = '"',
-            auto_detect = false, strict_mode = true, hive_partitioning = false, filename = '_file'
+            {{ highwater._path_list(header.paths) }},
+            columns = {'{{ fields | join("': 'varchar', '", attribute='sql') }}': 'varchar'},
+            delim = '{{ header.separator }}', quote = '"', escape = '"',
+            {#- DuckDB takes the first line break for the file's kind, even in quotes. Told the kind and
+                strict_mode = true, which is the default anyway, it reads no rows at all. #}
+            {{ "new_line = '" ~ header.line_end ~ "'," if header.is_odd }}
+            skip = {{ header.place }}, header = false, auto_detect = false, hive_partitioning = false, filename = '_file'
         )
-        where trim(concat({{ fields | join(', ') }})) <> ''
+        where regexp_matches(concat({{ fields | join(', ', attribute='sql') }}), '\S')
         {%- endset %}
-        {% do parts.append({'relation': relation, 'values': values}) %}
+
+        {% if header.is_odd %}
+            {% do highwater._check_record_counts(header, relation) %}
+        {% endif %}
+        {% do layouts.append({'paths': header.paths, 'relation': relation, 'fields': fields}) %}
     {% endfor %}
-    {{ return({'types': types, 'parts': parts}) }}
+    {{ return(layouts) }}
 {% endmacro %}
 
 
-{# The header is the line, of the first 20, in which some separator gives the most declared names. #}
-{% macro _csv_layouts(files, names) %}
+{% macro _check_record_counts(header, relation) %}
+    {% set found = {} %}
+    {% for row in highwater._query('select _file as path, count(*) as records from ' ~ relation ~ ' group by 1') %}
+        {% do found.update({row.path: row.records}) %}
+    {% endfor %}
+    {% for path, records in zip(header.paths, header.records) if found.get(path, 0) != records %}
+        {% do highwater._refuse(path ~ " has a quote that is never closed, or a title that cannot be skipped safely. Remove what is above the header, and check the quotes.") %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# Groups the files by header: the record, of the first 20, in which some separator gives the most
+   declared names. Where anything is odd about the start of a file, its `records` are counted too,
+   to hold DuckDB's reader to. #}
+{% macro _csv_headers(paths, declared) %}
+    {% set quoted = '"(?:[^"]|"")*"' %}
+    {% set field = '(?:' ~ quoted ~ ')?[^,;|\\t\\r\\n]*' %}
+    {% set record = '(' ~ field ~ '(?:[,;|\\t]' ~ field ~ ')*)(\\r\\n|\\n|\\r|$)' %}
     {% set query %}
-        with heads as (
-            select filename as path, string_split_regex(ltrim(left(content, 200000), chr(65279)), '\r\n|\n|\r')[:20] as lines
-            from read_text({{ highwater._path_list(files | map(attribute='path')) }})
+        with texts as (
+            select filename as path, ltrim(try(decode(content)), chr(65279)) as text, left(text, 200000) as head
+            from read_blob({{ highwater._path_list(paths) }})
         ),
-        candidates as (
-            select path, line, separator, list_transform(
-                regexp_extract_all(lines[line] || separator, '( *"(?:[^"]|"")*" *|[^' || separator || ']*)[' || separator || ']', 1),
-                lambda heading: regexp_replace(lower(trim(heading, '" ')), '[\s_-]+', '_', 'g')
-            ) as headings
-            from heads, range(1, 21) as lines (line), unnest([',', ';', chr(9), '|']) as separators (separator)
-            where trim(lines[line]) <> ''
+        guesses as (
+            select *, flatten([[
+                {'place': place, 'separator': separator, 'headings': [
+                    replace(regexp_replace(trim(heading), '(?s)^"(.*)"$', '\1'), '""', '"')
+                    for heading in regexp_extract_all(record || separator, '( *{{ quoted }} *|[^' || separator || ']*)[' || separator || ']', 1)
+                ]}
+                for separator in [',', ';', chr(9), '|'] if trim(record) <> ''
+            ] for record, place in regexp_extract_all(head, '{{ record }}', 1)[:20]]) as guesses
+            from texts
         ),
-        best as (
-            select * from candidates
-            qualify row_number() over (
-                partition by path
-                order by len(list_intersect(headings, [{% for name in names %}{{ highwater._literal(name) }}, {% endfor %}])) desc, line, len(headings) desc, separator <> ','
-            ) = 1
+        headers as (
+            select *, guesses[list_grade_up([
+                (-len(list_intersect(
+                    [regexp_replace(lower(heading), '[\s_-]+', '', 'g') for heading in guess.headings],
+                    [{% for name in declared %}{{ highwater._literal(highwater._match_name(name) | replace('_', '')) }}, {% endfor %}]
+                )), guess.place, -len(guess.headings))
+                for guess in guesses
+            ])[1]] as header
+            from guesses
         )
-        select line, separator, headings, list(path order by path) as paths from best group by all order by paths
+        select
+            case
+                when text is null or contains(head, chr(0)) then 'is not UTF-8 text. Save it as CSV UTF-8.'
+                when not (contains(text, chr(13)) and regexp_matches(text, '(^|[^\r])\n')) then null
+                when len(list_distinct([ending for ending in regexp_extract_all(text, '{{ record }}', 2) if ending <> ''])) > 1
+                    then 'mixes Windows and Unix line ends. Save it with one kind.'
+            end as fault,
+            header.place, header.separator, header.headings,
+            case regexp_extract(head, '{{ record }}', 2) when chr(13) || chr(10) then '\r\n' when chr(13) then '\r' else '\n' end as line_end,
+            -- Where semicolons part the fields, commas usually mark decimals, unless some number shows otherwise.
+            header.separator = ';' and not regexp_matches(head, '(?m)(^|;)"?[+-]?(\d+\.(\d\d?|\d{4,})|(0|\d{4,})\.\d+)"?(;|\r|$)') as unsure_points,
+            header.place > 1 or regexp_matches(array_to_string(header.headings, ''), '[\r\n]') as is_odd,
+            list(case when is_odd then len([
+                record for record in regexp_extract_all(text, '{{ record }}', 1)[header.place + 1:] if regexp_matches(record, '[^\s,;|"]')
+            ]) end order by path) as records,
+            list(path order by path) as paths
+        from headers
+        where text is null or header is not null
+        group by all
+        order by paths
     {% endset %}
-    {{ return(highwater._rows(query)) }}
-{% endmacro %}
-
-
-{# A file may lack declared columns, or have others. With both at once, one may be the other misspelled. #}
-{% macro _check_header(layout, names, folders) %}
-    {% set headings = layout.headings | select | list %}
-    {% set lacking = names | reject('in', headings) | reject('in', folders | map('lower') | list) | list %}
-    {% set unknown = headings | reject('in', names) | list %}
-    {% set file = layout.paths[0] ~ (' (and ' ~ (layout.paths | length - 1) ~ ' more)' if layout.paths[1:] else '') %}
-
-    {% if unknown == headings %}
-        {% do highwater._refuse(file ~ " has no header with the declared columns (" ~ names | join(', ') ~ ") in its first 20 lines. Add one, or correct `columns`.") %}
-    {% elif lacking and unknown %}
-        {% do highwater._refuse(
-            file ~ " lacks " ~ lacking | join(', ') ~ " but has " ~ unknown | join(', ') ~ ", which `columns` does not declare. "
-            ~ "Correct the header or, if they really are other columns, declare them too."
-        ) %}
-    {% endif %}
-    {% for name in names if headings.count(name) > 1 %}
-        {% do highwater._refuse(file ~ " has the column " ~ name ~ " twice. Remove or rename one.") %}
-    {% endfor %}
+    {{ return(highwater._query(query)) }}
 {% endmacro %}

@@ -1,8 +1,8 @@
 {# Lists a landing zone without opening a file. Returns `files`, those to read; `matched`, the count
-   of all; and `types`, the columns that earlier files had. #}
+   of all; and `known`, the columns and folders that earlier files had. #}
 {% macro _list_files(load, glob, overlap_days) %}
     {% set log = highwater._log_table('file') %}
-    {% set logged = load.target and not load.unit_test and (load.live or highwater._exists(log)) %}
+    {% set logged = load.target and not load.unit_test and (load.running or highwater._exists(log)) %}
     {% set own = 'relation = ' ~ highwater._literal(load.relation) %}
     {% set fixed = modules.re.match('([^*?\\[]*/)?', glob).group(0) %}
 
@@ -44,38 +44,13 @@
                 filter ({{ wanted }}) as files,
             {% if logged -%}
             (select arg_max(file_columns, load_number) from {{ log }} where {{ own }} and pattern = {{ highwater._literal(glob) }})
-            {%- else %}null{% endif %} as types
+            {%- else %}null{% endif %} as known
         from compared
     {% endset %}
-    {% set listing = highwater._rows(query)[0] %}
+    {% set listing = highwater._query(query)[0] %}
 
     {% if listing.matched and not listing.dated and (overlap_days | int or load.mode == 'backfill') %}
         {% do highwater._refuse("overlap_days and backfills choose files by the date in their path, such as dt=2024-01-31, and no file under " ~ glob ~ " has one.") %}
     {% endif %}
-    {{ return({'matched': listing.matched, 'files': listing.files or [], 'types': fromjson(listing.types or '{}')}) }}
+    {{ return({'matched': listing.matched, 'files': listing.files or [], 'known': fromjson(listing.known or '{}')}) }}
 {% endmacro %}
-
-
-{# The files as a list for DuckDB's readers, which would take * ? and [ in a name for a pattern. #}
-{% macro _path_list(paths) %}
-    {% set text = paths | join('\x00') | replace("'", "''") %}
-    {{ return("['" ~ modules.re.sub('([*?\\[])', '[\\1]', text) | replace('\x00', "', '") ~ "']") }}
-{% endmacro %}
-
-
-{# A column for each `key=value` folder, in the pattern or the paths: a date or text, by its values. #}
-{% macro _folder_columns(glob, files) %}
-    {% set fixed = modules.re.match('([^*?\\[]*/)?', glob).group(0) %}
-    {% set text = '/' ~ files | join('\n/', attribute='path') | replace(fixed, '') if files else '' %}
-    {% set folders = {} %}
-    {% for key in modules.re.findall('(?<=/)(\\w+)=[^/\\n]*(?=/)', '/' ~ glob ~ '\n' ~ text) | unique %}
-        {% set undated = modules.re.search('/' ~ key ~ '=(?!\\d{4}-\\d\\d-\\d\\d/)', text if key ~ '=' not in fixed else '/' ~ fixed) %}
-        {% do folders.update({key: 'VARCHAR' if undated else 'DATE' if files else '"NULL"'}) %}
-    {% endfor %}
-    {{ return(folders) }}
-{% endmacro %}
-
-
-{% macro _folder_value(key, type) -%}
-    cast(url_decode(nullif(regexp_extract('/' || _file, '.*/{{ key }}=([^/]*)/', 1), '')) as {{ type }})
-{%- endmacro %}

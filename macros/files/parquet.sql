@@ -1,61 +1,24 @@
-{% macro _read_parquet(files, types, declared, folders) %}
-    {% set paths = highwater._path_list(files | map(attribute='path')) %}
-    {% set relation = 'read_parquet(' ~ paths ~ ", union_by_name = true, hive_partitioning = false, filename = '_file')" %}
-    {% set found = highwater._engine('describe', 'select * exclude (_file) from ' ~ relation) %}
-    {% if files | length > 1 %}
-        {% do highwater._check_parquet_types(paths, found, types if declared else none) %}
-    {% endif %}
-
-    {% set types, values = dict(types), {} %}
-    {% for column in found %}
-        {% set name, quoted = highwater._spelling(column.name, types), adapter.quote(column.name) %}
-        {% if not declared and column.type != '"NULL"' %}
-            {% set known = types.get(name, '"NULL"') %}
-            {% set type = column.type if known == '"NULL"' else highwater._wider(known, column.type) %}
-            {% if not type %}
-                {% do highwater._refuse_file_types(name, known ~ ' in earlier files', column.type ~ ' in ' ~ files[0].path ~ (' or after' if files[1:] else '')) %}
-            {% endif %}
-            {% do types.update({name: type}) %}
-        {% elif not declared %}
-            {% do types.setdefault(name, column.type) %}
-        {% endif %}
-
-        {% if name in types %}
-            {% set exact = column.type in ['"NULL"', types[name]] or highwater._wider(types[name], column.type) == types[name] %}
-            {% do values.update({name: 'cast(' ~ quoted ~ ' as ' ~ types[name] ~ ')' if exact
-                else highwater._strict_cast('cast(' ~ quoted ~ ' as varchar)', name, types[name])}) %}
-        {% endif %}
-    {% endfor %}
-    {{ return({'types': types, 'parts': [{'relation': relation, 'values': values}]}) }}
-{% endmacro %}
-
-
-{# DuckDB gives a column one type across files even if that rounds it, or turns it into text. #}
-{% macro _check_parquet_types(paths, found, declared) %}
+{# Files are read together only if their schemas agree. DuckDB would find a common type even if it rounds. #}
+{% macro _parquet_layouts(paths, declared) %}
     {% set query %}
-        select name, duckdb_type as type, min(file_name) as path
+        select list(file_name order by file_name) as paths
         from (
-            select lower(name) as name, duckdb_type, file_name from parquet_schema({{ paths }})
-            qualify count(*) over (partition by file_name, lower(name)) = 1
+            select file_name, list((name, duckdb_type, num_children) order by column_id) as shape
+            from parquet_schema({{ highwater._path_list(paths) }})
+            group by file_name
         )
-        where duckdb_type <> '"NULL"'
-        group by 1, 2
-        qualify count(*) over (partition by name) > 1
+        group by shape
+        order by paths
     {% endset %}
-    {% set leaves = highwater._rows(query) %}
-    {% for column in found if declared is none or (column.name | lower in declared | map('lower') and column.type != 'VARCHAR') %}
-        {% set kinds = leaves | selectattr('name', '==', column.name | lower) | list %}
-        {% for leaf in kinds if highwater._wider(column.type, leaf.type) != column.type and highwater._kind(column.type) != 'nested' %}
-            {% set other = kinds | rejectattr('type', '==', leaf.type) | first %}
-            {% do highwater._refuse_file_types(column.name, leaf.type ~ ' in ' ~ leaf.path, other.type ~ ' in ' ~ other.path) %}
+
+    {% set layouts = [] %}
+    {% for group in (highwater._query(query) if paths[1:] else [{'paths': paths}]) %}
+        {% set reader = "read_parquet({}, hive_partitioning = false{})" %}
+        {% set fields = [] %}
+        {% for column in highwater._engine('describe', 'select * from ' ~ reader.format(highwater._path_list(group.paths[:1]), '')) %}
+            {% do fields.append(dict(column, sql='file.' ~ adapter.quote(column.name))) %}
         {% endfor %}
+        {% do layouts.append(dict(group, fields=fields, relation=reader.format(highwater._path_list(group.paths), ", filename = '_file'") ~ ' as file')) %}
     {% endfor %}
-{% endmacro %}
-
-
-{% macro _refuse_file_types(name, one, other) %}
-    {% do highwater._refuse(
-        "the column " ~ name ~ " is " ~ one ~ " but " ~ other ~ ", and they cannot be read as one type exactly. "
-        ~ "Write the file again with the other type, or declare the type in `columns`."
-    ) %}
+    {{ return(layouts) }}
 {% endmacro %}

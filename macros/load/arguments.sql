@@ -1,7 +1,14 @@
 {# Checks what the writers' arguments have in common, and reports every problem at once.
    `columns` maps an argument's name to its value, a column or a list of them. #}
-{% macro _writer_spec(writer, columns, required=[], deletes='keep', period=none, problems=[]) %}
+{% macro _writer_spec(writer, columns, unknown, required=[], deletes='keep', period=none, problems=[]) %}
     {% set spec, problems = {'writer': writer, 'deletes': deletes, 'period': none}, problems | list %}
+    {# Its SELECT returns the source's state, so a row that it lacks is gone. #}
+    {% do spec.update({'mirrors': writer in ['upsert', 'history']}) %}
+
+    {% for name in unknown %}
+        {% set place = 'since_watermark' if name in ['lookback', 'timezone'] else 'config()' if name == 'unique_key' else none %}
+        {% do problems.append(writer ~ " has no argument `" ~ name ~ "`." ~ (" It belongs in " ~ place ~ "." if place else '')) %}
+    {% endfor %}
 
     {% if deletes not in ['hard', 'soft', 'keep'] %}
         {% do problems.append(

@@ -7,14 +7,13 @@
     {% set probe = namespace(probing=true, windows=[], reads_files=false) %}
     {% set windowed = highwater._render_as(probe, true, body) %}
     {% set whole = highwater._render_as(probe, false, body) %}
-    {% if probe.reads_files and probe.windows %}
-        {% do highwater._refuse("it has two windows. since_watermark would drop the rows of a late file, which would then count as loaded: use changed_files alone.") %}
-    {% endif %}
-    {% set rebuildable = spec.writer in ['upsert', 'reload'] and spec.deletes == 'hard' %}
+    {% do highwater._check_model_text(probe, windowed) %}
 
+    {% set windows = probe.windows if spec.writer in ['upsert', 'apply_changes'] else [] %}
+    {% set rebuildable = spec.writer in ['upsert', 'reload'] and spec.deletes == 'hard' %}
     {% set spec = dict(
         spec,
-        window=highwater._declare_window(probe.windows, whole) if spec.writer in ['upsert', 'apply_changes'] else none,
+        window=highwater._declare_window(windows, spec.get('version', []), whole) if windows else none,
         reads_files=probe.reads_files,
         filtered=windowed != whole or probe.reads_files or probe.windows | length > 0,
         rebuildable=rebuildable
@@ -51,11 +50,22 @@
 
     {% do context.update(answers, highwater_load=load) %}
     {% do dbt.update(answers) %}
-    {% set sql = body() if body else render(model.raw_code) %}
+    {% set sql = body() if body else highwater._call_block_of(render(model.raw_code)) %}
     {% do context.update(originals, highwater_load=none) %}
     {% do dbt.update(originals) %}
     {{ return(sql | trim) }}
 {% endmacro %}
+
+
+{# dbt would apply SQL outside the call block a second time, to the staged rows. #}
+{% macro _call_block_of(rendered) %}
+    {% set parts = rendered.split('\x00') %}
+    {% if parts | length != 3 or highwater._without_comments(parts[0] ~ '\n' ~ parts[2]) | trim %}
+        {% do highwater._refuse("it has SQL outside its call block, or several such blocks. Put the whole SELECT, with its CTEs, inside one.") %}
+    {% endif %}
+    {{ return(parts[1]) }}
+{% endmacro %}
+
 
 {% macro _yes() %}{{ return(true) }}{% endmacro %}
 {% macro _no() %}{{ return(false) }}{% endmacro %}

@@ -7,7 +7,9 @@
     {% set node = context.get('model') or {} %}
     {% set subject = 'highwater refused ' ~ node.name if node.resource_type in ['model', 'test', 'unit_test'] else 'highwater refused' %}
     {# A database error is printed without the stack of macros, which means nothing to the user. #}
-    {% do (exceptions.raise_database_error if execute else exceptions.raise_compiler_error)(subject ~ ': ' ~ message) %}
+    {% do (exceptions.raise_database_error if execute else exceptions.raise_compiler_error)(
+        subject ~ ': ' ~ [message, context.get('highwater_hint')] | select | join(' ')
+    ) %}
 {% endmacro %}
 
 
@@ -20,7 +22,7 @@
 
 {# A few rows of a query as text for a message, or '' if it has none. #}
 {% macro _examples(sql) %}
-    {% set rows = highwater._rows('select * from (' ~ sql ~ '\n) as examples limit 6') %}
+    {% set rows = highwater._query('select * from (' ~ sql ~ '\n) as examples limit 6') %}
     {% set examples = [] %}
     {% for row in rows[:5] %}
         {% do examples.append(highwater._show_row(row)) %}

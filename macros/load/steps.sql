@@ -1,7 +1,7 @@
-{# Names a query, and returns what to write after `from`. A dry run makes it a CTE. A live load
+{# Names a query, and returns what to write after `from`. A dry run makes it a CTE. A running load
    makes it a scratch table or view if it is given a `form`, and a subquery if not. #}
 {% macro _step(load, name, sql, form=none) %}
-    {% if not load.live %}
+    {% if not load.running %}
         {% do load.steps.append('hw_' ~ name ~ ' as (\n    ' ~ sql | trim ~ '\n)') %}
         {{ return('hw_' ~ name) }}
     {% elif form %}

@@ -29,3 +29,9 @@
 {% macro _time_literal(time) %}
     {{ return('cast(' ~ highwater._literal(time) ~ ' as timestamp(6))') }}
 {% endmacro %}
+
+
+{# The zone-less UTC wall clock. #}
+{% macro _now() %}
+    {{ return(modules.datetime.datetime.now(modules.pytz.utc).replace(tzinfo=none)) }}
+{% endmacro %}

@@ -16,7 +16,9 @@
     {% set fixtures = [] %}
     {% for node in builtins.ref.manifest.nodes.values() if node.resource_type == 'model' %}
         {% set name = api.Relation.add_ephemeral_prefix(node.cte_name if node.cte_name is defined else node.identifier) %}
-        {% if 'get_fixture_sql' in node.raw_code %}
+        {% if 'get_fixture_sql' in node.raw_code and name == this %}
+            {% do highwater._refuse("the fixture for `this` needs `format: sql`, so that the watermark can be read from it.") %}
+        {% elif 'get_fixture_sql' in node.raw_code %}
             {# Rows given as YAML or CSV take their columns from the real table. #}
             {% set real = node.defer_relation if node.defer_relation and not adapter.get_relation(node.database, node.schema, node.alias) else node %}
             {% do fixtures.append(name ~ ' as (select * from ' ~ api.Relation.create(real.database, real.schema, real.alias) ~ ' where false)') %}

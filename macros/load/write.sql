@@ -1,11 +1,11 @@
 {# What a writer's call block turns into. dbt renders a model in four situations. #}
-{% macro _write(spec, body) -%}
+{% macro _writer_sql(spec, body) -%}
     {%- if context.get('highwater_load') -%}
         {#- A load is under way, and asks for the user's SELECT. -#}
-        {{ body() }}
+        {{ '\x00' ~ body() ~ '\x00' }}
     {%- elif not execute -%}
         {{ highwater._declare(spec, body) }}
-    {%- elif flags.WHICH in ['run', 'build', 'retry'] and model.resource_type == 'model' -%}
+    {%- elif highwater._is_running() and model.resource_type == 'model' -%}
         {%- do highwater._require_ephemeral_parents() -%}
 -- highwater's pre-hook stages the rows to write. `dbt compile` gives the same query in one piece.
 select * from {{ highwater._scratch_name('writes') }}
@@ -24,13 +24,13 @@ select * from {{ highwater._scratch_name('writes') }}
     {% endif %}
 
     {% do highwater._settle_columns(load, body) %}
-    {% if load.fresh and not load.whole %}
-        {% do highwater._read_everything(load, 'to fill ' ~ load.fresh | join(', ', attribute='name')) %}
+    {% if load.unfilled and not load.whole %}
+        {% do highwater._read_everything(load, 'to fill ' ~ load.unfilled | join(', ', attribute='name')) %}
         {% set body = highwater._read_model(load) %}
         {% do highwater._settle_columns(load, body) %}
     {% endif %}
 
-    {% set changes = highwater['_' ~ load.writer ~ '_changes'](load, body) %}
+    {% set changes = highwater['_diff_for_' ~ load.writer](load, body) %}
     {{ return(
         'select ' ~ highwater._list(load.table_columns) ~ ' from ' ~ changes ~ ' as changes'
         ~ (" where _hw_action <> 'delete'" if load.deletes == 'hard' else '')
@@ -44,10 +44,12 @@ select * from {{ highwater._scratch_name('writes') }}
         {{ return('') }}
     {% endif %}
 
-    {% set load = highwater._new_load(live=true) %}
+    {% set load = highwater._new_load(running=true) %}
     {% do context.update({'highwater_staged': load}) %}
     {% if config.get('sql_header') %}
-        {% do highwater._run(config.get('sql_header')) %}
+        {# The SELECT needs it now. dbt must not run it again, so it is away until the post-hook. #}
+        {% do context.update({'highwater_header': config.model.config.extra.pop('sql_header')}) %}
+        {% do highwater._run(context.highwater_header) %}
     {% endif %}
     {% do highwater._engine('lock', load.relation) %}
 
@@ -69,6 +71,9 @@ select * from {{ highwater._scratch_name('writes') }}
         {{ return('') }}
     {% endif %}
 
+    {% if context.get('highwater_header') %}
+        {% do config.model.config.extra.update({'sql_header': context.highwater_header}) %}
+    {% endif %}
     {% if load.trial and (load.target or flags.EMPTY) %}
         {% do log('highwater: ' ~ load.model ~ ' trial run: nothing loaded', info=true) %}
     {% else %}

@@ -38,3 +38,13 @@
     {% endfor %}
     {{ return(names) }}
 {% endmacro %}
+
+
+{% macro _name_pattern() %}
+    {{ return('\\w+|"(?:[^"]|"")+"') }}
+{% endmacro %}
+
+
+{% macro _without_comments(sql) %}
+    {{ return(modules.re.sub("(?s)('[^']*'|\"[^\"]*\")|--[^\\n]*|/\\*.*?\\*/", '\\1', sql)) }}
+{% endmacro %}

@@ -1,5 +1,5 @@
 {# The rows of a query, as dicts. It runs in the model's transaction. #}
-{% macro _rows(sql) %}
+{% macro _query(sql) %}
     {% set cursor = adapter.add_query(sql)[1] %}
     {% set values = cursor.fetchall() %}
     {% set names = cursor.description | map('first') | list %}
@@ -13,4 +13,9 @@
 
 {% macro _run(sql) %}
     {% do adapter.execute(sql, auto_begin=true) %}
+{% endmacro %}
+
+
+{% macro _count_rows(sql) %}
+    {{ return(highwater._query('select count(*) as row_count from (' ~ sql ~ ') as counted')[0].row_count) }}
 {% endmacro %}

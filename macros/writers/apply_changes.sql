@@ -2,6 +2,7 @@
     {%- set spec = none if execute else dict(highwater._writer_spec(
         'apply_changes',
         {'operation': operation, 'sequence': sequence, 'old_key': old_key, 'ignore': ignore},
+        kwargs,
         required=['operation', 'sequence'],
         deletes=deletes,
         period={'reconcile_every': reconcile_every},
@@ -9,11 +10,11 @@
             + ([] if unchanged is none or unchanged is string or unchanged is mapping
                 else ["`unchanged` is " ~ tojson(unchanged) ~ ". Give the text that marks an unchanged value, or a mapping of columns to their markers."])
     ), unchanged=unchanged) -%}
-    {{ highwater._write(spec, caller) }}
+    {{ highwater._writer_sql(spec, caller) }}
 {%- endmacro %}
 
 
-{% macro _apply_changes_changes(load, body) %}
+{% macro _diff_for_apply_changes(load, body) %}
     {% set events = highwater._read_events(load, body) %}
     {% set ledger = highwater._open_ledger(load) %}
 
@@ -23,32 +24,3 @@
 
     {{ return(highwater._stage_changes(load, highwater._state_changes(load, highwater._fold_events(load, known), stored))) }}
 {% endmacro %}
-
-
-{# For each key, the values of its last insert or update, and whether a delete came after it. #}
-{% macro _fold_events(load, events) %}
-    {% set events = highwater._complete_events(load, events) if load.markers else events %}
-    {% set sql %}
-    select {{ highwater._list(load.columns) }}, {{ 'false' if load.deletes == 'keep' else '_hw_last_kind <> 1' }} as _hw_gone
-    from (
-        select
-            *,
-            first_value(_hw_kind) over newest_first as _hw_last_kind,
-            {{ highwater._count_if('_hw_kind = 1') }} over newest_first as _hw_place
-        from {{ events }} as events
-        window newest_first as (
-            partition by {{ highwater._list(load.key) }}
-            order by {{ highwater._list(load.order, suffix=' desc nulls last') }}, _hw_kind desc, {{ highwater._copy_order(load) }}
-            rows unbounded preceding
-        )
-    ) as ordered
-    where _hw_kind = 1 and _hw_place = 1
-    {% endset %}
-    {{ return(highwater._step(load, 'latest', sql)) }}
-{% endmacro %}
-
-
-{# Of several copies of one event, the batch's comes before the ledger's, and that before the table's. #}
-{% macro _copy_order(load) -%}
-    _hw_load desc{{ ', ' ~ load.stamp.sql if load.stamp }}
-{%- endmacro %}

@@ -1,40 +1,25 @@
 {% macro history(key=none, ignore=none) -%}
-    {%- set spec = none if execute else highwater._writer_spec('history', {'key': key, 'ignore': ignore}) -%}
+    {%- set spec = none if execute else highwater._writer_spec('history', {'key': key, 'ignore': ignore}, kwargs) -%}
     {%- if not execute and model.resource_type == 'model' -%}
         {%- do config(unique_key=['checksum', 'from_ts']) -%}
     {%- endif -%}
-    {{ highwater._write(spec, caller) }}
-{%- endmacro %}
-
-
-{% macro as_of(relation, timestamp) %}
-    {% set time = highwater._parse_time(timestamp, "as_of's timestamp") %}
-    {% set columns = [] %}
-    {% for column in (adapter.get_columns_in_relation(relation) if execute and relation is not string else []) %}
-        {% do columns.append(adapter.quote(column.name)) if column.name | lower not in ['checksum', 'from_ts', 'until_ts'] %}
-    {% endfor %}
-    {{ return('(select ' ~ (columns | join(', ') or '*') ~ ' from ' ~ relation ~ ' where ' ~ highwater._valid_at(time) ~ ')') }}
-{% endmacro %}
-
-
-{% macro _valid_at(time) -%}
-    from_ts <= {{ highwater._time_literal(time) }} and (until_ts is null or until_ts > {{ highwater._time_literal(time) }})
+    {{ highwater._writer_sql(spec, caller) }}
 {%- endmacro %}
 
 
 {# The versions that a snapshot opens and closes. `_hw_action` tells a changed row's new version
    ('update') from a new row ('insert'), and its old version ('close') from a row gone ('delete'). #}
-{% macro _history_changes(load, body) %}
+{% macro _diff_for_history(load, body) %}
     {% set time = highwater._snapshot_time(load) %}
     {% set latest = highwater._latest_snapshot(load) %}
     {% set replay = latest is not none and time <= latest %}
-    {% set load.current = highwater._valid_at(time) if replay else 'until_ts is null' %}
+    {% set load.current = highwater._valid_at(time) if replay else load.current %}
     {% set load.next_watermark = none if load.trial else (latest if replay else time) | string %}
     {% set load.window_text = 'snapshot as of ' ~ time %}
 
     {% set batch = highwater._read_batch(load, body) %}
     {% do highwater._check_batch(load, batch, load.key or [{'quoted': '_hw_hash', 'kind': 'other'}]) %}
-    {% if load.live and load.has_repeats %}
+    {% if load.running and load.has_repeats %}
         {% do highwater._check_snapshot_repeats(load, batch) %}
     {% endif %}
 
@@ -45,7 +30,7 @@
         {{ return(highwater._stage_changes(load, 'select ' ~ columns ~ ', ' ~ opening ~ ' from ' ~ batch)) }}
     {% endif %}
 
-    {% set stored = highwater._step(load, 'stored', highwater._stored_rows(load, load.current ~ ' and ' ~ (load.scope or 'true')), 'table') %}
+    {% set stored = highwater._step(load, 'stored', highwater._stored_rows(load, load.current ~ ' and ' ~ load.scope), 'table') %}
     {% set sql %}
     select
         {{ columns }}, {{ opening }},
@@ -58,7 +43,7 @@
     from ({{ highwater._unmatched(load, stored, batch) }}) as closed
     {% endset %}
 
-    {% if replay and load.live %}
+    {% if replay and load.running %}
         {% do highwater._check_replay(load, sql, time, latest) %}
     {% endif %}
     {{ return(highwater._stage_changes(load, sql)) }}
@@ -74,27 +59,3 @@
             where theirs._hw_hash = ours._hw_hash and not {{ highwater._differ(load.compared, 'ours', 'theirs') }}
         )
 {%- endmacro %}
-
-
-{% macro _snapshot_time(load) %}
-    {% set time = load.options.as_of or run_started_at.astimezone(modules.pytz.utc).replace(tzinfo=none) %}
-    {% if time > load.started_at %}
-        {% do highwater._refuse("highwater_as_of is " ~ time ~ " UTC, in the future, and no snapshot could follow until then. Give a time that has passed.") %}
-    {% endif %}
-    {{ return(time) }}
-{% endmacro %}
-
-
-{# The log knows of snapshots that changed nothing. If it is in doubt, the table has to tell. #}
-{% macro _latest_snapshot(load) %}
-    {% if not load.target or load.mode == 'initial' %}
-        {{ return(none) }}
-    {% elif load.trusted and load.watermark %}
-        {{ return(modules.datetime.datetime.fromisoformat(load.watermark)) }}
-    {% elif load.table_columns | selectattr('name', 'in', ['checksum', 'from_ts']) | rejectattr('stored') | rejectattr('remade') | list %}
-        {% do highwater._refuse("its table exists but is no history: it lacks checksum and from_ts. Rename or drop that table, or give the model another alias.") %}
-    {% endif %}
-    {{ return(highwater._rows(
-        load.prelude ~ 'select max(coalesce(until_ts, from_ts)) as latest from (' ~ highwater._stored_rows(load) ~ ') as versions'
-    )[0].latest) }}
-{% endmacro %}

@@ -6,6 +6,7 @@ By default the source is the table `src` and the model is `m`.
 import json
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
@@ -132,7 +133,11 @@ class Project:
         quiet = ["--log-level-file", "none", "--no-write-json", "--target-path", cache]
         if args[0] == "docs":
             quiet.remove("--no-write-json")
-        return run_dbt(self.folder, [*args, *flags, *quiet], self.folder)
+        # dbt inspects its call stack on every run, which under pytest's takes longer than the run.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(
+                run_dbt, self.folder, [*args, *flags, *quiet], self.folder
+            ).result()
 
     def run(self, *flags, **variables):
         result = self.dbt("run", "--warn-error", *flags, **variables)

@@ -36,6 +36,7 @@ pytestmark = pytest.mark.engines("duckdb")
             "",
             ["one column", "`unchanged` is 3"],
         ),
+        ("upsert(deletes='hard', lookback=1)", "", ["belongs in since_watermark"]),
         ("history(key={'a': 1})", "", ["`key` is"]),
     ],
 )
@@ -71,9 +72,10 @@ def test_wrong_vars_fail_at_parse_time(project, variables, words):
         ({"window": "'at_time', lookback=3"}, "such as '3 hours'"),
         ({"window": "'id'"}, "number of ids"),
         ({"window": "'status'"}, "cast it"),
-        ({"window": "'created'"}, "does not return"),
+        ({"window": "'created'"}, "is not found"),
         ({"version": "nope"}, "`version` names nope"),
         ({"ignore": "id"}, "`ignore` lists id"),
+        ({"config": {"merge_exclude_columns": ["status"]}}, "in `ignore` too"),
         ({"key": None}, "no unique_key"),
         ({"key": "id, status"}, "Give a list"),
         ({"select": "*, 1 as _deleted_at", "deletes": "soft"}, "is taken"),
@@ -93,3 +95,25 @@ def test_a_window_needs_a_writer(project):
         "models/m.sql", f"select * from {SOURCE} where {{{{ highwater.since_watermark('id') }}}}"
     )
     assert "only inside a writer" in project.dbt("parse").output
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("select id, count(*) n, max(at_time) at_time from FROM WINDOW group by id", "having"),
+        (
+            "select * from FROM {% if load_relation(this) %} where id > 1 {% endif %}",
+            "use is_incremental()",
+        ),
+        ("{{ config(post_hook='select 1') }} select * from FROM", "would run twice"),
+        (
+            "select * from FROM {% endcall %} union all {% call highwater.upsert('keep') %} from FROM",
+            "outside its call",
+        ),
+    ],
+)
+def test_a_model_that_would_go_wrong_silently_is_refused(project, body, words):
+    project.source((1, "a", at("10:00")))
+    body = body.replace("FROM", SOURCE).replace("WINDOW", project.filter("'at_time'"))
+    project.model("upsert(version='at_time', deletes='hard')", body, unique_key="id")
+    project.refused(words)

@@ -151,3 +151,31 @@ def test_the_table_is_tested_against_the_feed_or_the_source_table(project):
     assert project.test(source="source('raw', 'other')").status == "pass"
     project.add((1, "U", 5, "c", at("11:00")))
     assert project.test().status == "fail"
+
+
+@pytest.mark.parametrize("first", [(1, "I", 5, "a"), (1, "D", 5, None)])
+def test_two_events_at_one_place_are_refused_across_runs_too(project, first):
+    project.cdc()
+    deliver(project, [first])
+    project.source((1, "U", 5, "b", at("10:00", day=2)))
+    project.refused("applied before", "id=1, seq=5")
+
+
+def test_a_new_sequence_column_cannot_order_the_deletes_already_kept(project):
+    project.cdc()
+    deliver(project, [(1, "D", 5, "a")])
+    project.cdc(sequence=["status", "seq"])
+    project.refused("now has status", "ledger")
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_the_marker_is_known_in_json_list_and_binary_columns(project, engine):
+    project.cdc(unchanged="~")
+    columns = "id integer, op varchar, seq integer, j json, l varchar[], b bytea, arrived timestamp"
+    listed = "[{}]" if engine == "duckdb" else "{{{}}}"
+    runs = (
+        [(1, "c", 1, "[1]", listed.format("x"), "x")],
+        [(1, "u", 2, '"~"', listed.format("~"), "~")],
+    )
+    deliver(project, *runs, columns=columns)
+    assert project.rows("seq, j::text, l, b = 'x'") == [(2, "[1]", ["x"], True)]

@@ -121,11 +121,32 @@ def test_a_filter_of_the_users_own_never_makes_deletes(project, version):
 
 
 def test_a_filter_that_cannot_be_lifted_is_refused(project):
-    own = "{% if load_relation(this) %} where id >= (select max(id) from {{ this }}) {% endif %}"
-    project.model("upsert(deletes='hard')", f"select * from {SOURCE} {own}", unique_key="id")
     project.source(*ROWS)
+    project.model(
+        "upsert(deletes='hard')",
+        f"-- builds {{{{ this }}}}\nselect * from {SOURCE}",
+        unique_key="id",
+    )
     project.run()
+    project.run()
+    own = "where id >= (select max(id) from {{ this }})"
+    project.model("upsert(deletes='hard')", f"select * from {SOURCE} {own}", unique_key="id")
     project.refused("own table", "is_incremental()")
+
+
+def test_values_carried_in_the_models_own_table_outlive_a_reconcile_by_the_clock(project):
+    body = f"""select src.*, {{% if is_incremental() %}} coalesce(own.first_status, src.status)
+        {{% else %}} src.status {{% endif %}} as first_status
+        from {SOURCE} as src {{% if is_incremental() %}} left join {{{{ this }}}} as own on own.id = src.id {{% endif %}}"""
+    writer = "upsert(version='at_time', deletes='hard', reconcile_every='run')"
+    project.model(writer, body + project.filter("'src.at_time'"), unique_key="id")
+    project.source(*ROWS[:2])
+    project.run()
+    project.source((1, "z", at("01:00")))
+    assert "deletes wait" in project.run()
+    assert project.rows("id, status, first_status") == [(1, "z", "a"), (2, "a", "a")]
+    project.run(reconcile=True)
+    assert project.rows("id, status, first_status") == [(1, "z", "z")]
 
 
 def test_a_reload_rebuilds_when_due_and_is_compared_only_then(project):

@@ -202,3 +202,44 @@ def test_an_export_does_not_replace_another_table(project, link):
     result = project.operation("delta_export", table="m", timestamp_from=TIMES[0], relation="src")
     assert "is not a delta" in result.output
     assert len(project.rows("car", "src")) == 3
+
+
+@pytest.mark.parametrize("order", [["empty"], ["typed"], ["empty", "typed"]])
+def test_an_empty_column_may_take_its_real_type(project, link, order):
+    for name, note, time in [
+        ("empty", "cast(null as integer)", TIMES[0]),
+        ("typed", "'x'", TIMES[1]),
+    ]:
+        project.model("history()", f"select 1 as id, {note} as note")
+        project.run(as_of=time)
+        link.export(name, time)
+    link.load(*order)
+    link.load("typed" if order == ["empty"] else "empty")
+    assert link.is_equal()
+
+
+def test_a_mirror_that_is_ahead_of_a_restored_primary_is_noticed(project, link):
+    link.snapshot(1)
+    project.sql("create table backup as select * from m")
+    link.snapshot(2)
+    link.export("before", TIMES[0])
+    link.load("before")
+    project.sql("delete from m")
+    project.sql("insert into m select * from backup")
+    link.snapshot(3)
+    link.export("after", TIMES[0])
+    result = link.try_load("after")
+    assert not result.success and "restored from a backup" in result.output
+
+
+@only_duckdb
+def test_paths_may_be_patterns_and_other_files_are_not_replaced(project, link):
+    link.snapshot(1)
+    link.export("a", TIMES[0])
+    link.load("*")
+    assert "there is no file" in link.try_load("b*").output
+    duckdb.sql("select 1").write_parquet(str(project.folder / "files/mine.parquet"))
+    result = project.operation(
+        "delta_export", table="m", timestamp_from=TIMES[0], path="files/mine.parquet"
+    )
+    assert "is not a delta" in result.output

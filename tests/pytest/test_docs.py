@@ -26,7 +26,9 @@ STAGING = {
 def test_every_example_model_builds_and_then_idles(project):
     for name, select in STAGING.items():
         project.write(f"models/stg_{name}.sql", f"select {select}")
-    project.write("landing/sales/dt=2024-06-30/a.csv", "sale_id,amount,sold_on\n1,2.50,2024-06-30\n")
+    project.write(
+        "landing/sales/dt=2024-06-30/a.csv", "sale_id,amount,sold_on\n1,2.50,2024-06-30\n"
+    )
     # The PostgreSQL recipe has a test of its own.
     text = "".join(page.read_text() for page in PAGES if page.name != "postgres-cdc.md")
     examples = re.findall(r"```(?:sql|yaml)\n(?:--|#) (models/\S+)\n(.*?)```", text, re.S)

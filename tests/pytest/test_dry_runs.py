@@ -115,3 +115,11 @@ def test_a_unit_test_sees_the_merge_rules_and_writes_nothing(project):
     before = project.everything()
     assert [str(test.status) for test in project.dbt("test").results][-1] == "pass"
     assert project.everything() == before
+
+
+def test_compile_works_while_the_select_cannot_run_yet(project):
+    project.upsert()
+    project.source(*ROWS)
+    project.run()
+    project.upsert(select="*, not_there_yet", ignore="not_there_yet")
+    assert project.dbt("compile").success

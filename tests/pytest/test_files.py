@@ -1,4 +1,7 @@
+import csv
+import io
 import os
+import random
 from datetime import date
 from decimal import Decimal
 
@@ -173,6 +176,11 @@ def test_a_csv_as_people_save_it_gives_the_clean_result(project):
         "capitals": CLEAN.replace("id,name,amount", 'ID," Name ",AMOUNT'),
         "blank_lines": "\n" + CLEAN.replace("\n", "\n\n") + ",,,\n",
         "title": "Sales, by day\n\n" + CLEAN,
+        "wrapped_title": '"Sales\nJanuary",\r\n' + CLEAN.replace("\n", "\r\n"),
+        "wrapped_unix_title": '"Sales\nJanuary",\n' + CLEAN,
+        "wrapped_heading": CLEAN.replace("\n", ",x\r\n").replace("day,x", 'day,"note\n(free)"'),
+        "separator_line": "sep=,\n" + CLEAN,
+        "exponent": CLEAN.replace("1.50", "15e-1"),
         "no_last_newline": CLEAN.strip(),
         "reordered": 'day,extra,amount,name,id\n2020-01-13,x,1.5,"Ann, B",1\n2020/02/01,y,20,"",2\n',
     }
@@ -200,7 +208,17 @@ def test_a_csv_that_could_be_misread_is_refused_with_the_cause(project):
         "day_first": (header + "1,a,1,01-02-03\n", "day-first"),
         "time_in_date": (header + "1,a,1,2020-01-01 10:00\n", "does not fit DATE"),
         "misspelled": (CLEAN.replace("amount", "ammount"), "lacks amount but has ammount"),
-        "headless": ("1,a,1,2020-01-01\n", "no header"),
+        "headless": ("1,a,1,2020-01-01\n", "names none of the declared"),
+        "titled_long_row": (
+            f"Report\n{header}1,a,1,2020-01-01,x\n".replace("\n", "\r\n"),
+            "Expected Number",
+        ),
+        "unclosed": (header + '1,"a,1,2020-01-01\n2,b,1,2020-01-01\n', "quote"),
+        "bom_and_wrapped_title": ('\ufeff"Sales\nJanuary",\n' + CLEAN, "title"),
+        "mixed_line_ends": ("Report\r\n" + CLEAN, "line ends"),
+        "open_quote": ('"Report\n' + header + "1,a,1,2020-01-01\n", "quote"),
+        "whole_thousands": (header + "12.000,a,1,2020-01-01\n", "thousands"),
+        "utf_16": (CLEAN.encode("utf-16-le"), "UTF-8"),
         "twice": ("id,name,amount,day,ID\n", "twice"),
         "latin_1": ((header + "1,é,1,2020-01-01\n").encode("latin-1"), "UTF-8"),
     }
@@ -249,10 +267,120 @@ def test_json_values_are_exact_or_refused(project):
     files = {
         "exact": '{"id": 1, "amount": 0.12345678901234567891}\n',
         "fraction": '{"id": 1.5}\n',
+        "nested": '{"id": 1, "parts": [1.7]}\n',
         "broken": '{"id": 1}\n{"id": \n',
         "listed": '[{"id": 1}]\n',
     }
-    results = load_each(project, "jsonl", files, columns={"id": "int", "amount": "decimal(38,20)"})
-    assert results.pop("exact") == [(1, Decimal("0.12345678901234567891"))]
+    results = load_each(
+        project, "jsonl", files, columns={"id": "int", "amount": "decimal(38,20)", "parts": "int[]"}
+    )
+    assert results.pop("exact") == [(1, Decimal("0.12345678901234567891"), None)]
     for name, message in results.items():
         assert f"{name}.jsonl" in message
+
+
+def test_inferred_json_types_widen_and_never_round(project):
+    model(project, "jsonl")
+    lines = [
+        '{"id": 1, "n": 1, "t": "2020-01-01T10:00:00Z"}',
+        '{"id": 2, "n": 1.5, "t": "2020-01-01T12:00:00+02:00"}',
+    ]
+    for day, line in enumerate(lines, 1):
+        project.write(f"files/m/dt=2020-01-0{day}/a.jsonl", line)
+        project.run()
+    assert project.rows("n, t::timestamp") == [(1, at("10:00")), (1.5, at("10:00"))]
+    project.write("files/m/dt=2020-01-03/a.jsonl", '{"id": 3, "n": 89014103211118510721}')
+    project.refused("89014103211118510721", "does not fit DOUBLE")
+
+
+def test_declared_types_settle_parquet_files_that_differ(project):
+    model(project, columns={"id": "int", "unit_price": "decimal(20,5)"})
+    parquet(project, 1, 'select 1 id, 2::bigint "Unit Price"')
+    parquet(project, 2, "select 2 id, 0.00001::double unit_price")
+    project.run()
+    assert project.rows("unit_price") == [(Decimal("0.00001"),), (2,)]
+    parquet(project, 3, "select 3 id, 1 price")
+    project.refused("lacks unit_price but has price")
+
+
+def test_folders_have_types_that_sort_rightly(project):
+    files = "select * from {{ highwater.changed_files('files/**/*.jsonl') }}"
+    project.model("upsert(version=['dt', 'hour'], deletes='keep')", files, unique_key="id")
+    project.write(
+        "files/dt=2020-1-9/hour=11/a.jsonl", '{"id": 1, "status": "old", "dt": "2020-01-09"}'
+    )
+    project.write("files/dt=2020-1-10/hour=9/a.jsonl", '{"id": 1, "status": "older"}')
+    project.write("files/dt=2020-1-10/hour=10/a.jsonl", '{"id": 1, "status": "new"}')
+    project.write("files/dt=__HIVE_DEFAULT_PARTITION__/hour=1/a.jsonl", '{"id": 2}')
+    project.run()
+    assert project.rows("status, dt, hour") == [("new", date(2020, 1, 10), 10), (None, None, 1)]
+    project.write("files/dt=31-01-20/hour=1/a.jsonl", '{"id": 3}')
+    project.refused("31-01-20", "day-first")
+
+
+@pytest.mark.parametrize("newer", ["2020-01-02", "2099-01-01"])
+def test_an_old_file_sent_again_does_not_undo_a_newer_one(project, newer):
+    model(project, "jsonl", "upsert(version='dt', deletes='keep')")
+    project.write("files/m/dt=2020-01-01/a.jsonl", '{"id": 1, "status": "old"}')
+    cleared = project.write(f"files/m/dt={newer}/a.jsonl", '{"id": 1, "status": "new"}')
+    project.run()
+    cleared.unlink()
+    project.write("files/m/dt=2020-01-01/a.jsonl", '{"id": 1, "status": "again"}')
+    project.run()
+    project.run(reconcile=True)
+    assert project.rows() == [(1, "new")]
+
+
+def test_a_corrected_file_may_move_its_own_version_back(project):
+    model(project, writer="upsert(version='n', deletes='keep')")
+    for version in (9, 1):
+        parquet(project, 1, f"select 1 id, {version} n")
+        project.run()
+    assert project.rows("n") == [(1,)]
+
+
+@pytest.mark.parametrize(
+    ("writer", "day"),
+    [("upsert(version='dt', deletes='keep')", 1), ("apply_changes('op', 'seq', 'hard')", 2)],
+)
+def test_the_same_row_in_two_files_is_one_row(project, writer, day):
+    model(project, writer=writer)
+    parquet(project, 1, "select 1 id, 'I' op, 1 seq")
+    project.run()
+    parquet(project, day, "select 1 id, 'I' op, 1 seq", name="b")
+    for variables in ({}, {"reconcile": True}):
+        project.run(**variables)
+        assert project.log().written == 0
+
+
+def test_any_mix_of_csv_dialects_reads_as_it_was_written(project):
+    chance, expected = random.Random(7), []
+    texts = [
+        "plain",
+        "a,b",
+        "a;b",
+        'say "hi"',
+        "two\nlines",
+        "two\r\nlines",
+        "tab\there",
+        "é|ü",
+        None,
+    ]
+    for number in range(150):
+        rows = [(number * 10 + n, chance.choice(texts)) for n in range(chance.randrange(4))]
+        text = io.StringIO(newline="")
+        writer = csv.writer(
+            text,
+            delimiter=chance.choice(",;\t|"),
+            lineterminator=chance.choice(["\n", "\r\n"]),
+            quoting=chance.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+        )
+        writer.writerows(chance.choice([[], [], [[]], [["Sales"], []], [["Sales\nJanuary", ""]]]))
+        writer.writerow(["ID", "Name", chance.choice(["note", "wrapped\nnote"])])
+        writer.writerows([(*row, "x") for row in rows])
+        bom = "" if "January" in text.getvalue() else chance.choice(["", "\ufeff"])
+        project.write(f"files/m/dt=2020-01-01/{number}.csv", bom + text.getvalue())
+        expected += rows
+    model(project, "csv", columns={"id": "int", "name": "varchar"})
+    project.run()
+    assert project.rows("id, name") == expected

@@ -112,3 +112,11 @@ def test_where_and_store_failures_work(project):
     project.write("models/tests.yml", {"models": [{"name": "m", "data_tests": [test]}]})
     assert not project.dbt("test").success
     assert project.rows("*", f"{project.schema}_dbt_test__audit.failures") == [(2, "missing")]
+
+
+def test_a_limit_on_the_test_does_not_hide_a_failure_behind_warnings(project):
+    project.source((25, "edited"), columns=PLAIN)
+    plain_table(project, *[(n, "a") for n in range(50)])
+    test = {"highwater.matches_source": {"arguments": {"source": SOURCE}, "config": {"limit": 2}}}
+    project.write("models/tests.yml", {"models": [{"name": "m", "data_tests": [test]}]})
+    assert not project.dbt("test").success

@@ -120,3 +120,30 @@ def test_a_table_with_an_index_and_a_view_on_it_widens(project):
     project.source((2**40, "b", at("02:00")), columns=COLUMNS.replace("integer", "bigint"))
     project.run("--select", "m")
     assert project.rows("id", "outside_dbt") == [(1,), (2**40,)]
+
+
+def test_a_hash_diff_fills_a_new_column_that_it_ignores(project):
+    project.upsert(None, version=None)
+    project.source((1, "a", None))
+    project.run()
+    project.upsert(None, select="*, 7 as extra", version=None, ignore="extra")
+    project.run()
+    assert project.rows("extra") == [(7,)]
+
+
+def test_a_dropped_column_is_not_tested(project):
+    project.upsert()
+    project.source((1, "a", at("01:00")))
+    project.run()
+    project.upsert(select="id, at_time")
+    project.add((2, "b", at("02:00")))
+    project.run()
+    assert project.test().status == "pass"
+
+
+def test_a_key_that_stored_rows_lack_is_refused(project):
+    project.upsert(deletes="keep")
+    project.source((1, "a", at("01:00")))
+    project.run()
+    project.upsert(select="id as number, at_time", key="number", deletes="keep")
+    project.refused("its key now has number", "Rename the column")

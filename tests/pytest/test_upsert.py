@@ -105,7 +105,9 @@ def test_idle_runs_write_nothing_and_do_not_grow_the_file(project):
     assert max(sizes) <= max(sizes[:3]) + 2 * 262144
 
 
-@pytest.mark.parametrize("value", ["current_timestamp", "'{{ invocation_id }}'"])
+@pytest.mark.parametrize(
+    "value", ["current_timestamp", "'{{ invocation_id }}'", "'{{ run_started_at }}'"]
+)
 def test_a_column_that_holds_the_run_must_be_ignored(project, value):
     project.upsert(select=f"*, {value} as loaded")
     project.source((1, "a", at("10:00")))
@@ -231,3 +233,29 @@ def test_a_routine_load_does_not_scan_the_table(project):
     assert project.log().counts[1:] == (0, 200, 0)
     [(sequential, indexed)] = project.rows("*", "scans")
     assert sequential == 0 and indexed > 0
+
+
+def test_a_time_that_an_earlier_model_wrote_in_this_run_is_ordinary_data(project):
+    project.history(key="id", name="past")
+    body = "select id, from_ts from {{ ref('past') }} where until_ts is null"
+    project.model("upsert(deletes='hard')", body, unique_key="id")
+    for status in "ab":
+        project.source((1, status, None))
+        project.run()
+    assert project.log().counts == (1, 0, 1, 0)
+
+
+@pytest.mark.engines("duckdb")
+def test_a_sql_header_and_a_pivot_work(project):
+    body = f"select twice(id) as id, * exclude (id) from (pivot {SOURCE} on status using count(*) group by id)"
+    project.model(
+        "upsert(deletes='hard')",
+        body,
+        unique_key="id",
+        sql_header="create temp macro twice(x) as 2 * x;",
+    )
+    project.source((1, "a", None))
+    project.run()
+    project.add((2, "b", None))
+    project.run()
+    assert project.rows("id, a, b") == [(2, 1, 0), (4, 0, 1)]

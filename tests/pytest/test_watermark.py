@@ -326,7 +326,10 @@ def test_a_stamp_that_the_select_moves_forward_is_refused(project, name):
     project.run()
     project.add((2, "b", at("11:00")))
     project.run()
-    assert (project.log().counts, project.log().watermark_after) == ((2, 1, 0, 0), "2020-01-01 11:00:00")
+    assert (project.log().counts, project.log().watermark_after) == (
+        (2, 1, 0, 0),
+        "2020-01-01 11:00:00",
+    )
 
 
 @pytest.mark.engines("duckdb")
@@ -338,3 +341,56 @@ def test_a_model_in_another_attached_database(project):
     project.add((2, "b", at("11:00")))
     project.run()
     assert (project.log().relation, project.log().counts) == ("annex.main.m", (2, 1, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("version", "body"),
+    [
+        (
+            "at_time",
+            "with late as (select at_time as other_time from OTHER), own as (OWN) select * from own, late",
+        ),
+        (
+            "own_time",
+            "with own as (OWN) select own.id, own.at_time as own_time, late.at_time from own, OTHER late",
+        ),
+        (
+            "at_time",
+            "-- was: select id, at_time as due\nselect own.*, late.due from (OWN) own, (select timestamp '2020-03-01 00:00:00' due) late",
+        ),
+    ],
+)
+def test_the_watermark_is_not_taken_from_a_lookalike_column(project, version, body):
+    project.source((9, "ahead", at("10:00", day=20)), table="other")
+    body = body.replace("OWN", f"select * from {SOURCE}" + project.filter("'at_time'"))
+    body = body.replace("OTHER", "{{ source('raw', 'other') }}")
+    project.model(f"upsert(version='{version}', deletes='hard')", body, unique_key="id")
+    project.source((1, "a", at("10:00")))
+    project.run()
+    project.add((2, "b", at("10:00", day=2)))
+    project.run()
+    assert project.rows("id") == [(1,), (2,)]
+
+
+def test_selected_as_names_the_stamp(project):
+    project.upsert("'at_time', selected_as='seen'", select="id, status, at_time seen", version=None)
+    project.source((1, "a", at("10:00")))
+    project.run()
+    assert project.log().watermark_after == "2020-01-01 10:00:00"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "select id, count(*) as n, max(at_time) as latest from FROM group by id {% if is_incremental() %} having {{ highwater.since_watermark('max(at_time)') }} {% endif %}",
+        "select id, count(*) as n, max(at_time) as latest from FROM where id in (select id from FROM WINDOW) group by id",
+    ],
+)
+def test_totals_count_whole_groups(project, body):
+    body = body.replace("FROM", SOURCE).replace("WINDOW", project.filter("'at_time'"))
+    project.model("upsert(version='latest', deletes='hard')", body, unique_key="id")
+    project.source((1, "a", at("01:00")), (2, "a", at("01:00")), (1, "b", at("10:00")))
+    project.run()
+    project.add((1, "c", at("11:00")))
+    project.run()
+    assert (project.rows("id, n"), project.log().rows_read) == ([(1, 3), (2, 1)], 1)

@@ -2,15 +2,15 @@
    metadata; a table, in a second table beside it. An open delta is {name, manifest, rows}. #}
 
 {# Adds the row count, and a checksum of the rows in any order and of the rest of the manifest. #}
-{% macro _seal(manifest, rows, columns) %}
+{% macro _with_checksum(manifest, rows, columns) %}
     {% set part = highwater._engine('hex_to_integer', 'substr(' ~ highwater._checksum(columns) ~ ', 1, 15)') %}
-    {% set found = highwater._rows('select count(*) as row_count, sum(cast(' ~ part ~ ' as decimal(38, 0))) as total from ' ~ rows ~ ' as delta')[0] %}
-    {% set sealed = dict(manifest, row_count=found.row_count, checksum=found.total | int) %}
-    {{ return(dict(sealed, checksum=local_md5(tojson(sealed, sort_keys=true)))) }}
+    {% set found = highwater._query('select count(*) as row_count, sum(cast(' ~ part ~ ' as decimal(38, 0))) as total from ' ~ rows ~ ' as delta')[0] %}
+    {% set summed = dict(manifest, row_count=found.row_count, checksum=found.total | int) %}
+    {{ return(dict(summed, checksum=local_md5(tojson(summed, sort_keys=true)))) }}
 {% endmacro %}
 
 
-{# Returns the delta with its `columns`, or refuses it. #}
+{# Returns the delta with its `columns`, each `filled` if it has a value, or refuses it. #}
 {% macro _verify_delta(delta) %}
     {% if delta.manifest is not mapping or 'format_version' not in delta.manifest %}
         {% do highwater._refuse(delta.name ~ " is not a delta, or is damaged: it has no manifest. Export it again with highwater.delta_export.") %}
@@ -19,28 +19,41 @@
     {% endif %}
 
     {% set columns = highwater._align([], highwater._engine('describe', 'select * from ' ~ delta.rows ~ ' as delta'), none) %}
-    {% set found = highwater._seal(delta.manifest, delta.rows, columns) %}
+    {% set found = highwater._with_checksum(delta.manifest, delta.rows, columns) %}
     {% if found != delta.manifest %}
         {% do highwater._refuse(
             delta.name ~ " is damaged: its " ~ found.row_count ~ " rows do not match the row count (" ~ delta.manifest.row_count
             ~ ") and checksum in its manifest. Export it again."
         ) %}
     {% endif %}
+
+    {% set query %}
+        select {% for column in columns %}count({{ column.quoted }}) > 0 as {{ column.quoted }}{{ ', ' if not loop.last }}{% endfor %} from {{ delta.rows }} as delta
+    {% endset %}
+    {% for column, filled in zip(columns, highwater._query(query)[0].values()) %}
+        {% do column.update({'filled': filled}) %}
+    {% endfor %}
     {{ return(dict(delta, columns=columns)) }}
 {% endmacro %}
 
 
 {# Types that Parquet would round are written as text, and named in the metadata. #}
 {% macro _as_text_in_parquet(type) %}
-    {{ return(type in ['HUGEINT', 'UHUGEINT', 'INTERVAL', 'BIT', 'BIGNUM', 'TIME WITH TIME ZONE']) }}
+    {{ return(modules.re.fullmatch('(U?HUGEINT|INTERVAL|BIT|BIGNUM|TIME WITH TIME ZONE)(\\[\\d*\\])*', type) is not none) }}
 {% endmacro %}
 
 
 {% macro _write_delta_file(path, rows, columns, manifest) %}
     {% do highwater._require_files('`path`', 'Pass `relation`, to export into a table.') %}
+    {% if highwater._matching_files(path, literal=true) and not highwater._open_delta_file(path).manifest %}
+        {% do highwater._refuse(path ~ " exists and is not a delta, so it is not replaced. Give `path` another name.") %}
+    {% endif %}
     {% set select, types = [], {} %}
     {% for column in columns %}
         {% set as_text = highwater._as_text_in_parquet(column.type) %}
+        {% if not as_text and modules.re.search('\\b(U?HUGEINT|INTERVAL)\\b', column.type) %}
+            {% do highwater._refuse("Parquet would round the column " ~ column.name ~ ", a " ~ column.type ~ ". Export to a `relation`, or store it as JSON.") %}
+        {% endif %}
         {% do select.append('cast(' ~ column.quoted ~ ' as varchar) as ' ~ column.quoted if as_text else column.quoted) %}
         {% do types.update({column.name: column.type}) if as_text %}
     {% endfor %}
@@ -56,9 +69,8 @@
 
 
 {% macro _open_delta_file(path) %}
-    {% do highwater._require_files('`paths`', 'Pass `relations`, to load from tables.') %}
     {% set file, metadata = highwater._path_list([path]), {} %}
-    {% for row in highwater._rows('select decode(key) as key, try(decode(value)) as value from parquet_kv_metadata(' ~ file ~ ')') %}
+    {% for row in highwater._query('select decode(key) as key, try(decode(value)) as value from parquet_kv_metadata(' ~ file ~ ')') %}
         {% do metadata.update({row.key: fromjson(row.value or '', none)}) %}
     {% endfor %}
     {% set casts = [] %}
@@ -80,12 +92,12 @@
 
 
 {% macro _write_delta_table(name, sql, manifest) %}
-    {% set rows, note = highwater._delta_tables(name) %}
-    {% if highwater._exists(rows) and not highwater._exists(note) %}
+    {% set rows, manifest_table = highwater._delta_tables(name) %}
+    {% if highwater._exists(rows) and not highwater._exists(manifest_table) %}
         {% do highwater._refuse(rows ~ " exists and is not a delta, so it is not replaced. Give `relation` another name.") %}
     {% endif %}
     {% do adapter.create_schema(rows) %}
-    {% for relation, query in [(note, 'select cast(' ~ highwater._literal(tojson(manifest)) ~ ' as varchar) as manifest'), (rows, sql)] %}
+    {% for relation, query in [(manifest_table, 'select cast(' ~ highwater._literal(tojson(manifest)) ~ ' as varchar) as manifest'), (rows, sql)] %}
         {% do highwater._run('drop table if exists ' ~ relation) %}
         {% do highwater._run('create table ' ~ relation ~ ' as ' ~ query) %}
     {% endfor %}
@@ -94,10 +106,10 @@
 
 
 {% macro _open_delta_table(name) %}
-    {% set rows, note = highwater._delta_tables(name) %}
-    {% if not highwater._exists(rows) or not highwater._exists(note) %}
-        {% do highwater._refuse("the delta " ~ name ~ " needs two tables, " ~ rows ~ " and " ~ note ~ ", and one is missing.") %}
+    {% set rows, manifest_table = highwater._delta_tables(name) %}
+    {% if not highwater._exists(rows) or not highwater._exists(manifest_table) %}
+        {% do highwater._refuse("the delta " ~ name ~ " needs two tables, " ~ rows ~ " and " ~ manifest_table ~ ", and one is missing.") %}
     {% endif %}
-    {% set found = highwater._rows('select manifest from ' ~ note) %}
+    {% set found = highwater._query('select manifest from ' ~ manifest_table) %}
     {{ return({'name': name, 'manifest': found and fromjson(found[0].manifest, none), 'rows': '(select * from ' ~ rows ~ ')'}) }}
 {% endmacro %}

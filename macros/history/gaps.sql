@@ -1,5 +1,6 @@
 {# Each delta says how many events its origin had before each of its ends. Wherever a mirror falls
-   further behind those counts, a range is missing, whatever the reason. Returns (from, until) pairs. #}
+   further behind those counts, a range is missing, whatever the reason. Wherever it gets ahead, it
+   has a `surplus`. Returns those ranges. #}
 {% macro _gaps(mirror) %}
     {% set log = highwater._log_table('delta') %}
     {% if not highwater._exists(log) %}
@@ -7,7 +8,7 @@
     {% endif %}
 
     {% set expected = {} %}
-    {% for delta in highwater._rows('select * from ' ~ log ~ ' where relation = ' ~ highwater._literal(highwater._relation_name(mirror))) %}
+    {% for delta in highwater._query('select * from ' ~ log ~ ' where relation = ' ~ highwater._literal(highwater._relation_name(mirror)) ~ ' order by loaded_at') %}
         {% do expected.setdefault(delta.origin_start, 0) %}
         {% do expected.update({delta.covers_from: delta.events_before, delta.covers_until: delta.events_through}) %}
     {% endfor %}
@@ -15,10 +16,12 @@
     {% set found = highwater._events_before(mirror, times) if times else [] %}
 
     {% set gaps = [] %}
-    {% for time in times %}
-        {% if not loop.first and expected[time] - found[loop.index0] > expected[loop.previtem] - found[loop.index0 - 1] %}
-            {% set adjoins = gaps and gaps[-1][1] == loop.previtem %}
-            {% do gaps.append((gaps.pop()[0] if adjoins else loop.previtem, time)) %}
+    {% for time in times if time != times[0] %}
+        {% set start = times[loop.index0] %}
+        {% set lacking = (expected[time] - expected[start]) - (found[loop.index] - found[loop.index0]) %}
+        {% if lacking %}
+            {% set adjoins = gaps and gaps[-1].end == start and gaps[-1].surplus == (lacking < 0) %}
+            {% do gaps.append({'start': gaps.pop().start if adjoins else start, 'end': time, 'surplus': lacking < 0}) %}
         {% endif %}
     {% endfor %}
     {{ return(gaps) }}
@@ -33,7 +36,7 @@
         group by moment
         order by moment desc
     {% endset %}
-    {% set pending, counts, total = highwater._rows(query), [], namespace(events=0) %}
+    {% set pending, counts, total = highwater._query(query), [], namespace(events=0) %}
     {% for time in times %}
         {% for _ in range(pending | length) %}
             {% if pending[-1].moment >= time %}
@@ -48,6 +51,12 @@
 
 
 {% macro _describe_gaps(mirror, gaps) -%}
-    {{ mirror.identifier }} has a gap. Export and load what is missing:
-    {%- for start, end in gaps %} {timestamp_from: '{{ start }}', timestamp_until: '{{ end }}'}{{ ',' if not loop.last }}{% endfor %}
+    {%- set surplus = gaps | selectattr('surplus') | first -%}
+    {%- if surplus -%}
+        {{ mirror.identifier }} has versions from {{ surplus.start }} until {{ surplus.end }} that its origin has not, as when the origin
+        {{- ' ' }}was restored from a backup. Drop the mirror, and load a delta of the whole history.
+    {%- else -%}
+        {{ mirror.identifier }} has a gap. Export and load what is missing:
+        {%- for gap in gaps %} {timestamp_from: '{{ gap.start }}', timestamp_until: '{{ gap.end }}'}{{ ',' if not loop.last }}{% endfor %}
+    {%- endif -%}
 {%- endmacro %}

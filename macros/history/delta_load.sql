@@ -9,14 +9,19 @@
         {% do adapter.create_schema(mirror) %}
     {% endif %}
 
-    {% set load = highwater._load_state({'writer': 'delta_load'}, table, mirror, none, live=true) %}
+    {% set load = highwater._load_state({'writer': 'delta_load'}, table, mirror, none, running=true) %}
     {% set load.target = mirror if highwater._exists(mirror) else none %}
     {% do highwater._engine('lock', load.relation) %}
     {% set load.last = highwater._last_load(load.relation) %}
 
     {% set deltas = [] %}
     {% for path in ([paths] if paths is string else paths or []) %}
-        {% do deltas.append(highwater._verify_delta(highwater._open_delta_file(path))) %}
+        {% do highwater._require_files('`paths`', 'Pass `relations`, to load from tables.') %}
+        {% for file in highwater._matching_files(path, literal=true) or highwater._matching_files(path, literal=false) %}
+            {% do deltas.append(highwater._verify_delta(highwater._open_delta_file(file))) %}
+        {% else %}
+            {% do highwater._refuse("there is no file " ~ path ~ ". A path is relative to where dbt runs.") %}
+        {% endfor %}
     {% endfor %}
     {% for name in ([relations] if relations is string else relations or []) %}
         {% do deltas.append(highwater._verify_delta(highwater._open_delta_table(name))) %}
@@ -28,7 +33,9 @@
     {% set load.mode = 'incremental' if load.target else 'initial' %}
     {% set load.window_text = deltas | length ~ (' delta' if deltas | length == 1 else ' deltas') %}
     {% set gaps = highwater._gaps(mirror) %}
-    {% if gaps %}
+    {% if gaps | selectattr('surplus') | list %}
+        {% do highwater._refuse(highwater._describe_gaps(mirror, gaps)) %}
+    {% elif gaps %}
         {% do load.notes.append(highwater._describe_gaps(mirror, gaps)) %}
     {% endif %}
     {% do highwater._log_load(load, mirror) %}
@@ -38,13 +45,8 @@
 
 {# One merge for all the deltas. A version is known by its checksum and start, and can only ever close. #}
 {% macro _apply_deltas(load, mirror, deltas) %}
-    {% set stored = highwater._history_columns(mirror) if load.target else [] %}
-    {% set all = namespace(columns=stored) %}
-    {% for delta in deltas | sort(attribute='manifest.covers_until') %}
-        {% set all.columns = highwater._align(delta.columns, all.columns, none) %}
-    {% endfor %}
-    {% set columns = highwater._align(all.columns, stored, none) %}
-    {% set load.columns, names = columns, highwater._list(columns) %}
+    {% set columns = highwater._mirror_columns(mirror, highwater._history_columns(mirror) if load.target else [], deltas) %}
+    {% set names = highwater._list(columns) %}
 
     {% set versions %}
         select {{ names }} from (
@@ -52,7 +54,7 @@
             from (
             {%- for delta in deltas %}
                 {{ 'union all' if not loop.first }}
-                select {{ highwater._project(highwater._align(delta.columns, columns, none), 'source') }} from {{ delta.rows }} as delta
+                select {{ highwater._project(highwater._align(delta.columns | selectattr('filled'), columns, none), 'source') }} from {{ delta.rows }} as delta
             {%- endfor %}
             ) as copies
         ) as numbered
@@ -75,7 +77,7 @@
                 {{ highwater._count_if('stored.checksum is not null and ' ~ closes) }} as updated
             from ({{ versions }}) as versions left join {{ mirror }} as stored on {{ same }}
         {% endset %}
-        {% do load.counts.update(highwater._rows(query)[0]) %}
+        {% do load.counts.update(highwater._query(query)[0]) %}
 
         {% do highwater._alter_table(mirror, columns) %}
         {% set merge %}
@@ -89,9 +91,28 @@
 {% endmacro %}
 
 
+{# Columns that hold every delta's values. One that is all NULL in a delta has no say in its type. #}
+{% macro _mirror_columns(mirror, stored, deltas) %}
+    {% set offered = {} %}
+    {% for column in deltas | sum(attribute='columns', start=[]) %}
+        {% set earlier = offered.get(column.name) %}
+        {% if not earlier or (column.filled and not earlier.filled) %}
+            {% do offered.update({column.name: column}) %}
+        {% elif column.filled %}
+            {% do offered.update({column.name: dict(highwater._align([column], [earlier], none)[0], filled=true)}) %}
+        {% endif %}
+    {% endfor %}
+    {% set stored_names = stored | map(attribute='name') | list %}
+    {% for name in offered.values() | rejectattr('filled') | map(attribute='name') | select('in', stored_names) | list %}
+        {% do offered.pop(name) %}
+    {% endfor %}
+    {{ return(highwater._align(offered.values(), stored, mirror)) }}
+{% endmacro %}
+
+
 {# All of a mirror's deltas come from one table, and from one life of it. #}
 {% macro _check_origins(load, mirror, deltas, origin) %}
-    {% set earlier = highwater._rows(
+    {% set earlier = highwater._query(
         'select origin, origin_start from ' ~ highwater._log_table('delta') ~ ' where relation = ' ~ highwater._literal(load.relation) ~ ' limit 1'
     ) if load.target else [] %}
     {% set first = earlier[0] if earlier else deltas[0].manifest %}
