@@ -82,11 +82,19 @@
         {{ return('as the last load was of a sample or had other settings') }}
     {% endif %}
 
-    {% set state = highwater._query('select ' ~ highwater._table_state(load, load.target, last.watermark_after))[0] %}
+    {% set window = 'false' %}
+    {% if load.stamp and last.watermark_after is not none and not load.options.backfill and highwater._engine_has('cheap_hashes') %}
+        {% set window = highwater._past(load.stamp, load.stamp.sql, highwater._window_start(load.stamp, last.watermark_after, load.window)) %}
+    {% endif %}
+    {% set state = highwater._query(
+        'select ' ~ highwater._table_state(load, load.target, last.watermark_after)
+        ~ ', (select count(*) from ' ~ load.target ~ ' where ' ~ window ~ ') as window_rows'
+    )[0] %}
     {% if (state.target_rows, state.target_mark) != (last.target_rows, last.target_mark) %}
         {{ return('as the table is not as the last load left it') }}
     {% endif %}
     {% set load.watermark, load.trusted = last.watermark_after, true %}
+    {% set load.wide_window = window if state.window_rows >= 100000 else none %}
     {{ return(none) }}
 {% endmacro %}
 

@@ -23,7 +23,8 @@
     {% set explicit = windows | map(attribute='selected_as') | select | list %}
 
     {{ return(dict(
-        windows | min(attribute='lookback'),
+        windows | max(attribute='lookback'),
+        calls=windows | sum(attribute='calls', start=[]),
         column=expressions | join(', '),
         candidates=highwater._names(explicit[:1]) | map('lower') | list or named,
         inputs=identifiers if single and not plain and not explicit else none,

@@ -27,6 +27,13 @@
 {% endmacro %}
 
 
+{# A source row far in the future would reach any watermark, so it does not count. #}
+{% macro _reaches_watermark(load, value) -%}
+    ({{ value }} >= {{ highwater._stamp_literal(load.stamp, load.next_watermark) }}
+        and {{ highwater._believable(dict(load.stamp, sql=value), load.started_at + modules.datetime.timedelta(days=1)) }})
+{%- endmacro %}
+
+
 {% macro _select_the_stamp(load) -%}
     {%- set value = 'greatest(' ~ load.window.column ~ ')' if ', ' in load.window.column and '(' not in load.window.column else load.window.column -%}
     Have the SELECT return `{{ value }} as some_name`, and give since_watermark selected_as='some_name'.

@@ -5,14 +5,20 @@
         {{ body }}
     ) as source_rows{% endset %}
 
-    {# A whole source is compared by checksums first, and only the buckets that differ are staged. #}
-    {% if load.running and load.whole and load.trusted and load.mirrors and not (load.reads_files or load.unfilled) %}
-        {% set load.totals = highwater._compare_buckets(load, '(' ~ source ~ ')', '(' ~ highwater._stored_rows(load, load.current) ~ ')') %}
-        {% set load.scope = load.totals.scope %}
-        {% set source = 'select * from (' ~ source ~ ') as whole_source where ' ~ load.scope %}
+    {% if load.running and (load.whole or load.wide_window) and load.trusted and load.mirrors and not (load.reads_files or load.unfilled) %}
+        {% set source = highwater._narrow(load, source) %}
     {% endif %}
 
     {# A first build is not copied twice where the engine can read the same rows again. A view cannot hold a PIVOT. #}
     {% set in_place = not (load.target or load.reads_files or 'pivot' in body | lower) and highwater._engine_has('stable_reads') %}
     {{ return(highwater._step(load, 'batch', source, 'view' if in_place else 'table')) }}
+{% endmacro %}
+
+
+{# Many rows, of which few have changed, are compared by checksums first. Only buckets that differ are staged. #}
+{% macro _narrow(load, source) %}
+    {% set stored = highwater._stored_rows(load, load.current if load.whole else load.current ~ ' and ' ~ load.wide_window) %}
+    {% set load.totals = highwater._compare_buckets(load, '(' ~ source ~ ')', '(' ~ stored ~ ')') %}
+    {% set load.scope = load.totals.scope %}
+    {{ return('select * from (' ~ source ~ ') as all_rows where ' ~ load.scope) }}
 {% endmacro %}

@@ -1,39 +1,34 @@
 {% macro since_watermark(column, lookback=none, timezone='UTC', selected_as=none) %}
     {% set load = highwater._current_load('since_watermark') %}
-    {% set window = dict(highwater._window_arguments(column, lookback, timezone), selected_as=selected_as) %}
-
     {% if load.probing %}
-        {% do load.windows.append(window) %}
+        {% do load.windows.append(highwater._window_arguments(column, lookback, timezone, selected_as)) %}
         {{ return("'window' = 'window'") }}
     {% elif load.idle or (load.whole and not load.verifying) %}
         {{ return('true') }}
-    {% elif not load.window %}
+    {% elif not load.window or [column, lookback, timezone] not in load.window.calls %}
         {% do highwater._refuse(
-            "since_watermark was not reached when dbt parsed the model. Call is_incremental() inside the call block, "
-            ~ "and make the filter depend on nothing else."
+            "since_watermark was not called like this when dbt parsed the model. Call is_incremental() inside the call block, "
+            ~ "and let neither the filter nor its arguments depend on a query."
         ) %}
     {% endif %}
 
     {% set value = column if modules.re.fullmatch('[\\w."]+', column) else '(' ~ column ~ ')' %}
     {% if load.verifying %}
-        {{ return(
-            '(' ~ value ~ ' >= ' ~ highwater._stamp_literal(load.stamp, load.next_watermark)
-            ~ ' and ' ~ highwater._believable(dict(load.stamp, sql=value), load.started_at + modules.datetime.timedelta(days=1)) ~ ')'
-        ) }}
+        {{ return(highwater._reaches_watermark(load, value)) }}
     {% elif load.mode == 'backfill' %}
         {{ return(highwater._backfill_predicate(load, value)) }}
     {% elif load.watermark is none %}
         {{ return('true') }}
     {% endif %}
 
-    {% set bound = highwater._window_start(load.stamp, load.watermark, window) %}
+    {% set bound = highwater._window_start(load.stamp, load.watermark, load.window) %}
     {% set load.window_text = column ~ ' > ' ~ bound %}
     {{ return(highwater._past(load.stamp, value, bound)) }}
 {% endmacro %}
 
 
-{# `unit` is none where the lookback suits any column: the default, and 0. #}
-{% macro _window_arguments(column, lookback, timezone) %}
+{# `unit` is none for a lookback of 0, which suits any column. #}
+{% macro _window_arguments(column, lookback, timezone, selected_as) %}
     {% set problems = [] %}
     {% set ids = modules.re.fullmatch('\\d+', lookback | string) %}
     {% set amount = lookback | int if ids else highwater._seconds('1 hour' if lookback is none else lookback) %}
@@ -52,7 +47,14 @@
     {% endif %}
     {% do highwater._refuse_any(problems) %}
 
-    {{ return({'column': column | trim, 'lookback': amount, 'unit': none if amount == 0 else 'ids' if ids else 'seconds', 'timezone': timezone}) }}
+    {{ return({
+        'column': column | trim,
+        'lookback': amount,
+        'unit': none if amount == 0 else 'ids' if ids else 'seconds',
+        'timezone': timezone,
+        'selected_as': selected_as,
+        'calls': [[column, lookback, timezone]],
+    }) }}
 {% endmacro %}
 
 

@@ -62,12 +62,16 @@
         {# A date stands for any time of its day, so the day that the window starts in is read whole. #}
         {{ return(start.date() - timedelta(days=1)) }}
     {% elif stamp.zone != 'UTC' %}
-        {# Near a change of the clocks, local stamps repeat or skip by that much. #}
-        {% set zone = modules.pytz.timezone(stamp.zone) %}
-        {% set shift = zone.localize(start - timedelta(hours=2)).utcoffset() - zone.localize(mark + timedelta(hours=2)).utcoffset() %}
-        {% set start = start - shift | abs %}
+        {% set start = start - highwater._clock_change(stamp.zone, start, mark) %}
     {% endif %}
     {{ return(start ~ watermark[19:]) }}
+{% endmacro %}
+
+
+{# Near a change of the clocks, local stamps repeat or skip by this much. #}
+{% macro _clock_change(zone, start, end) %}
+    {% set zone, margin = modules.pytz.timezone(zone), modules.datetime.timedelta(hours=2) %}
+    {{ return((zone.localize(start - margin).utcoffset() - zone.localize(end + margin).utcoffset()) | abs) }}
 {% endmacro %}
 
 

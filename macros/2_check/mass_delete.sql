@@ -9,3 +9,9 @@
         ) %}
     {% endif %}
 {% endmacro %}
+
+
+{% macro _check_deletes(load) %}
+    {% set before = highwater._count_rows(highwater._stored_rows(load, load.current)) %}
+    {% do highwater._check_mass_delete(load, before, before - load.counts.deleted + load.counts.inserted) %}
+{% endmacro %}

@@ -33,19 +33,6 @@
 {%- endmacro %}
 
 
-{# The rows of `relation` that come first for their key. `ties` keeps all that share that place. #}
-{% macro _newest(load, relation, ties=false) -%}
-    select * from (
-        select *, {{ 'rank' if ties else 'row_number' }}() over (
-            partition by {{ highwater._list(load.key) }}
-            {%- if load.order %} order by {{ highwater._list(load.order, suffix=' desc nulls last') }}{% endif %}
-        ) as _hw_place
-        from {{ relation }} as candidates
-    ) as ranked
-    where _hw_place = 1
-{%- endmacro %}
-
-
 {# Whether the incoming row sorts before the stored one by `columns`. NULL is the oldest. #}
 {% macro _is_older(columns) -%}
     {%- set incoming, stored = 'incoming.' ~ columns[0].quoted, 'stored.' ~ columns[0].quoted -%}

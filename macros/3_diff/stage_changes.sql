@@ -5,12 +5,7 @@
     {% endif %}
 
     {% if not (load.target or load.writer == 'apply_changes') or load.writer == 'reload' %}
-        {# Every key is written, so there is nothing to stage or count again. #}
-        {% set replaced = load.replaced or (load.target if load.whole else none) %}
-        {% if replaced %}
-            {% do highwater._check_mass_delete(load, highwater._count_rows('select 1 from ' ~ replaced), load.key_count) %}
-        {% endif %}
-        {% do load.counts.update({'inserted': load.key_count}) %}
+        {% do highwater._count_rebuild(load) %}
         {{ return(highwater._step(load, 'changes', sql)) }}
     {% endif %}
 
@@ -34,11 +29,21 @@
         {% do highwater._check_not_doubled(load, changes) %}
     {% endif %}
     {% if counts.deleted and load.mirrors %}
-        {% set before = highwater._count_rows(highwater._stored_rows(load, load.current)) %}
-        {% do highwater._check_mass_delete(load, before, before - counts.deleted + counts.inserted) %}
+        {% do highwater._check_deletes(load) %}
     {% endif %}
-    {% if counts.updated or (counts.inserted and counts.deleted and not load.key) %}
+    {# A column that holds the run's time would have made most of the batch differ. #}
+    {% if (counts.updated or counts.deleted) and (counts.inserted + counts.updated) * 2 >= load.key_count %}
         {% do highwater._check_run_stamps(load, changes) %}
     {% endif %}
     {{ return(changes) }}
+{% endmacro %}
+
+
+{# Every key is written, so there is nothing to stage or count again. #}
+{% macro _count_rebuild(load) %}
+    {% set replaced = load.replaced or (load.target if load.whole else none) %}
+    {% if replaced %}
+        {% do highwater._check_mass_delete(load, highwater._count_rows('select 1 from ' ~ replaced), load.key_count) %}
+    {% endif %}
+    {% do load.counts.update({'inserted': load.key_count}) %}
 {% endmacro %}

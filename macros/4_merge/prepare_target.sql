@@ -10,7 +10,10 @@
         {{ return(none) }}
     {% endif %}
 
-    {% set load.altered = highwater._alter_table(load.target, load.table_columns) %}
+    {% for column in load.table_columns if column.stored != column.type %}
+        {% do highwater._alter_column(load.target, column) %}
+        {% set load.altered = true %}
+    {% endfor %}
     {% set counts = load.counts %}
 
     {% set doomed = [] %}
@@ -25,9 +28,14 @@
     {% if load.writer == 'reload' and load.whole %}
         {% do highwater._run('delete from ' ~ load.target) %}
     {% elif doomed %}
-        {% set key = highwater._list(highwater._pick(load.table_columns, load.merge_key, 'unique_key')) %}
+        {% set key = highwater._merge_key(load) %}
         {% do highwater._run(
             'delete from ' ~ load.target ~ ' where (' ~ key ~ ') in (select ' ~ key ~ ' from ' ~ load.changes ~ ' where ' ~ doomed | join(' or ') ~ ')'
         ) %}
     {% endif %}
+{% endmacro %}
+
+
+{% macro _merge_key(load) %}
+    {{ return(load.merge_key | join(', ') if load.writer == 'history' else highwater._list(load.key)) }}
 {% endmacro %}

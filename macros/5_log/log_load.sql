@@ -42,29 +42,11 @@
         {% do highwater._log_files(load) %}
     {% endif %}
 
-    {% if counts.future %}
-        {% do load.notes.append('{:,} stamped in the future, which did not move the watermark.'.format(counts.future)) %}
-    {% endif %}
-    {% if counts.missed %}
-        {% do load.notes.append('{:,} came too late for the lookback; lookback={} would have caught them.'.format(
-            counts.missed, highwater._lookback_for(lateness, load.stamp.type)
-        )) %}
+    {% if counts.future or counts.missed %}
+        {% do highwater._note_stamps(load, counts, lateness) %}
     {% endif %}
     {% do log('highwater: {} {} ({}): {:,} read, {:,} inserted, {:,} updated, {:,} deleted, {:,} skipped. {}'.format(
         load.model, load.mode, load.window_text or ('whole source' if load.whole else 'no watermark'),
         counts.read, counts.inserted, counts.updated, counts.deleted, skipped, load.notes | join(' ')
     ) | trim, info=true) %}
 {% endmacro %}
-
-
-{# Aggregates over the changes: the rows that came behind the watermark, those that the window
-   would not have held, and the earliest stamp among them. #}
-{% macro _lateness_totals(load) -%}
-    {%- set stamp = load.stamp -%}
-    {%- set late = '_hw_arrived and ' ~ highwater._believable(stamp, load.started_at)
-        ~ ' and ' ~ stamp.sql ~ ' <= ' ~ highwater._stamp_literal(stamp, load.watermark) -%}
-    {%- set start = highwater._stamp_literal(stamp, highwater._window_start(stamp, load.watermark, load.window)) -%}
-    {{ highwater._count_if(late) }} as late,
-    {{ highwater._count_if(late ~ ' and ' ~ stamp.sql ~ ' <= ' ~ start) if load.whole else 0 }} as missed,
-    {{ highwater._stamp_text(stamp, 'min(case when ' ~ late ~ ' then ' ~ stamp.sql ~ ' end)') }} as earliest
-{%- endmacro %}

@@ -47,7 +47,9 @@
         {{ return(none) }}
     {% endif %}
 
-    {% do highwater._alter_table(relation, load.ledger.columns) %}
+    {% for column in columns if column.stored != column.type %}
+        {% do highwater._alter_column(relation, column) %}
+    {% endfor %}
     {% set values = load.compared | reject('in', load.identity) | list if load.markers else [] %}
     {% set insert %}
         insert into {{ relation }} ({{ names }})

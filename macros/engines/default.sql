@@ -8,11 +8,12 @@
 {#  transactions    a failed model rolls back, and scratch tables vanish with the session
     stable_reads    a transaction sees one state of the source, so a batch may be read twice
     cheap_count     counting a table does not scan it
+    cheap_hashes    hashing rows is cheaper than joining them
     slow_updates    deleting and inserting a row is cheaper than updating it
     files           the engine reads and writes files #}
 {% macro _engine_has(trait) %}
     {% set traits = {
-        'duckdb': ['transactions', 'stable_reads', 'cheap_count', 'slow_updates', 'files'],
+        'duckdb': ['transactions', 'stable_reads', 'cheap_count', 'cheap_hashes', 'slow_updates', 'files'],
         'postgres': ['transactions'],
         'trino': ['cheap_count'],
     } %}

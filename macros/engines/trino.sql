@@ -30,9 +30,15 @@
 {%- endmacro %}
 
 
-{# A decimal, so that sums of it do not overflow. #}
+{# Each value is a mark and, unless it is NULL, eight bytes. The result is a decimal, so that its sums do not overflow. #}
 {% macro trino__hw_row_hash(columns) -%}
-    cast(from_big_endian_64(xxhash64(to_utf8({{ highwater._row_text(columns) }}))) as decimal(38, 0))
+    cast(from_big_endian_64(xxhash64(concat(
+    {%- for column in columns -%}
+        coalesce(x'01' ||
+        {%- if column.kind == 'integer' %} to_big_endian_64({{ column.quoted }})
+        {%- else %} xxhash64(to_utf8({{ highwater._engine('text', column.quoted, column) }}))
+        {%- endif %}, x'00'),
+    {%- endfor %} x''))) as decimal(38, 0))
 {%- endmacro %}
 
 

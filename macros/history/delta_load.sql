@@ -79,7 +79,9 @@
         {% endset %}
         {% do load.counts.update(highwater._query(query)[0]) %}
 
-        {% do highwater._alter_table(mirror, columns) %}
+        {% for column in columns if column.stored != column.type %}
+            {% do highwater._alter_column(mirror, column) %}
+        {% endfor %}
         {% set merge %}
             merge into {{ mirror }} as stored using ({{ versions }}) as versions on {{ same }}
             when matched and {{ closes }} then update set until_ts = versions.until_ts

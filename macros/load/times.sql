@@ -6,17 +6,6 @@
 {% endmacro %}
 
 
-{# A lookback, as a user would write it, that is longer than this lateness. #}
-{% macro _lookback_for(lateness, watermark_type) %}
-    {% if watermark_type == 'id' %}
-        {{ return((lateness | int + 1) | string) }}
-    {% endif %}
-    {% set unit, seconds = ('minute', 60) if lateness < 3600 else ('hour', 3600) if lateness < 172800 else ('day', 86400) %}
-    {% set count = lateness | int // seconds + 1 %}
-    {{ return("'" ~ count ~ ' ' ~ unit ~ ('s' if count > 1 else '') ~ "'") }}
-{% endmacro %}
-
-
 {# A user's ISO date or time as a zone-less datetime. One with an offset is moved to `zone`. #}
 {% macro _parse_time(value, what, zone='UTC') %}
     {% set message = 'highwater refused: ' ~ what ~ ' is ' ~ value ~ ". Give a date or time such as '2024-01-31' or '2024-01-31 11:00:00'." %}

@@ -77,7 +77,9 @@ select * from {{ highwater._scratch_name('writes') }}
     {% if load.trial and (load.target or flags.EMPTY) %}
         {% do log('highwater: ' ~ load.model ~ ' trial run: nothing loaded', info=true) %}
     {% else %}
-        {% do highwater._index_target(load) %}
+        {% if (load.altered or not load.trusted) and not load.shapeless %}
+            {% do highwater._index_target(load) %}
+        {% endif %}
         {% if this.database != target.database and highwater._engine_has('transactions') %}
             {# One transaction cannot write to two databases. The next run notices a load with no log row. #}
             {% do adapter.commit() %}

@@ -19,7 +19,7 @@
     {% set ledger = highwater._open_ledger(load) %}
 
     {% set keys = highwater._linked_keys(load, events, ledger) if ledger and load.markers and load.old_key else events %}
-    {% set stored = highwater._stored_state(load, highwater._has_key_in(load, 'stored_rows', keys)) %}
+    {% set stored = highwater._stored_state(load, highwater._has_key_in(load, 'stored_rows', keys), 'table') %}
     {% set known = highwater._known_events(load, events, keys, ledger, stored) %}
 
     {{ return(highwater._stage_changes(load, highwater._state_changes(load, highwater._fold_events(load, known), stored))) }}

@@ -8,5 +8,5 @@
 {% macro _diff_for_reload(load, body) %}
     {% set latest = highwater._latest_rows(load, highwater._read_batch(load, body)) %}
     {% set incoming = '(select *, false as _hw_gone from ' ~ latest ~ ' as latest)' %}
-    {{ return(highwater._stage_changes(load, highwater._state_changes(load, incoming, none))) }}
+    {{ return(highwater._stage_changes(load, highwater._first_rows(load, incoming))) }}
 {% endmacro %}

@@ -11,19 +11,22 @@
     {% set latest = highwater._latest_rows(load, batch) %}
     {% set stored = highwater._stored_state(load, load.scope if load.whole else highwater._has_key_in(load, 'stored_rows', batch)) %}
 
-    {% set incoming %}
-    select {{ highwater._list(load.columns) }}, false as _hw_gone from {{ latest }} as latest
-    {%- if stored and load.whole %}
-    {%- set deleting = load.infers_deletes and load.deletes != 'keep' %}
-    union all
-    select {{ highwater._list(load.columns) }}, {{ 'true' if deleting else 'not (' ~ load.current ~ ')' }} from {{ stored }} as stored
-    where not {{ highwater._has_key_in(load, 'stored', batch) }}{{ ' and _hw_doubled' if not deleting }}
-    {%- endif %}
-    {% endset %}
+    {% set incoming = 'select ' ~ highwater._list(load.columns) ~ ', false as _hw_gone from ' ~ latest ~ ' as latest' %}
+    {% if stored and load.whole %}
+        {% set incoming = incoming ~ '\n    union all\n    ' ~ highwater._absent_rows(load, stored, batch) %}
+    {% endif %}
 
     {% set stale = highwater._is_stale(load, batch) if load.order else 'false' %}
     {{ return(highwater._stage_changes(load, highwater._state_changes(load, highwater._step(load, 'incoming', incoming), stored, stale))) }}
 {% endmacro %}
+
+
+{# The stored rows that the source lacks: gone, or if they stay, only those that need undoubling. #}
+{% macro _absent_rows(load, stored, batch) -%}
+    {%- set deleting = load.infers_deletes and load.deletes != 'keep' -%}
+    select {{ highwater._list(load.columns) }}, {{ 'true' if deleting else 'not (' ~ load.current ~ ')' }} from {{ stored }} as stored
+    where not {{ highwater._has_key_in(load, 'stored', batch) }}{{ ' and _hw_doubled' if not deleting }}
+{%- endmacro %}
 
 
 {# Whether an incoming row is an old version, to be skipped. A whole read takes the source's word. #}

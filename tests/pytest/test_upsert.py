@@ -259,3 +259,18 @@ def test_a_sql_header_and_a_pivot_work(project):
     project.add((2, "b", None))
     project.run()
     assert project.rows("id, a, b") == [(2, 1, 0), (4, 0, 1)]
+
+
+@pytest.mark.engines("duckdb")
+def test_a_wide_window_finds_the_same_changes_by_checksums(project):
+    project.upsert(deletes="soft")
+    project.source((-1, "before the window", at("01:00")))
+    project.sql("insert into src select i, 'a', timestamp '2020-01-01 10:00:00' from range(120000) t(i)")
+    project.run()
+    project.sql("update src set status = 'kept its stamp' where id = 500")
+    project.sql("update src set status = 'older', at_time = '2020-01-01 09:30:00' where id = 60000")
+    project.sql("delete from src where id = 90000")
+    project.add((-1, "newer", at("11:00")), (200000, "new", None))
+    project.run()
+    assert project.rows(table="m where status <> 'a'") == [(-1, "newer"), (500, "kept its stamp"), (200000, "new")]
+    assert (project.log().counts, project.log().watermark_after) == ((120001, 1, 2, 0), "2020-01-01 11:00:00")

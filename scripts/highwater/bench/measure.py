@@ -36,9 +36,15 @@ class Run:
     problem: str = ""
     model_seconds: float | None = None
     checkpoint_seconds: float | None = None
+    macro_seconds: float | None = None
     process_seconds: float | None = None
     rows_written: int | None = None
     peak_bytes: int | None = None
+
+    @property
+    def warm_seconds(self) -> float | None:
+        """Model time for a later model of the same run, which finds its macros compiled."""
+        return self.model_seconds and self.model_seconds - (self.macro_seconds or 0)
 
 
 class Bench:

@@ -53,8 +53,8 @@ def markdown(results: Results) -> str:
             cases.sort(
                 key=lambda c: (c.shape, "%" in c.batch, c.batch, c.rows, order.index(c.contender))
             )
-            header = "rows|shape|batch|contender|model s|of which checkpoint|process s"
-            header += "|rows written|peak MB|runs"
+            header = "rows|shape|batch|contender|model s|of which checkpoint|of which macros"
+            header += "|process s|rows written|peak MB|runs"
             lines = [_line(case, results[case]) for case in cases]
             sections.append(_table(f"{work.title} ({engine_name})", header, lines))
     return "\n".join(filter(None, sections))
@@ -81,6 +81,7 @@ def _line(case: Case, runs: list[Run]) -> list[str]:
         case.contender,
         cell("model_seconds", ".2f") or f"**{runs[-1].verdict}**",
         cell("checkpoint_seconds", ".2f") if in_process else "",
+        cell("macro_seconds", ".2f"),
         cell("process_seconds", ".1f"),
         cell("rows_written", ",.0f"),
         cell("peak_bytes", ",.0f", 1_000_000) if in_process else "",
@@ -102,12 +103,15 @@ def _goals(results: Results) -> str:
         beside = goal.theirs.name
         if goal.their_rows != LARGE:
             beside = f"itself at {size(goal.their_rows)} rows"
-        our_seconds, their_seconds = figure(ours), figure(theirs)
-        measured, met = "no right result", False
-        if our_seconds and their_seconds:
-            speed = their_seconds / our_seconds
-            measured, met = f"{speed:.2f}×", speed >= goal.speed
-        lines.append([goal.label, beside, measured, f"{goal.speed:g}×", "yes" if met else "**no**"])
+        cells = []
+        for name in ("model_seconds", "warm_seconds"):
+            our_seconds, their_seconds = figure(ours, name), figure(theirs, name)
+            if our_seconds and their_seconds:
+                speed = their_seconds / our_seconds
+                cells.append(f"{speed:.2f}×" + ("" if speed >= goal.speed else " **missed**"))
+            else:
+                cells.append("no right result")
+        lines.append([goal.label, beside, f"{goal.speed:g}×", *cells])
     for case, runs in results.items():
         if (case.engine, case.contender) != ("duckdb", HIGHWATER.name):
             continue
@@ -115,14 +119,14 @@ def _goals(results: Results) -> str:
         measured = f"{seconds:.2f} s" if seconds else runs[-1].verdict
         if case.rows >= HUGE:
             label = f"{case.work}, {size(case.rows)} rows"
-            lines.append([label, "", measured, "finishes in 4 GB", "yes" if seconds else "**no**"])
+            lines.append([label, "", "finishes in 4 GB", measured, ""])
         elif case.work == "many-files":
             label = f"one new file among 10,000, {size(case.rows)} rows"
-            lines.append([label, "", measured, "planning stays quick", "no figure set"])
+            lines.append([label, "", "planning stays quick", measured, ""])
     title = (
         f"Goals: highwater's speed in model time, at {size(LARGE)} rows unless it says otherwise"
     )
-    return _table(title, "work|beside|measured|goal|met", lines)
+    return _table(title, "work|beside|goal|measured|with macros compiled", lines)
 
 
 def draw_chart(results: Results, path: Path) -> bool:

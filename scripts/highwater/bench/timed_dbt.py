@@ -1,33 +1,54 @@
 """dbt's own command line, followed by a line of JSON with the model's time and rows written.
 
-dbt-duckdb checkpoints after the last node, so dbt's timings leave out much of the writing.
+dbt-duckdb checkpoints after the last node, so dbt's timings leave out much of the writing. They
+include the compiling of macros, which a process does once, for the first model that needs them.
 """
 
 import json
 import sys
 import time
+from typing import Any
 
 from dbt.adapters.duckdb.environments.local import LocalEnvironment
 from dbt.cli.main import cli
+from dbt.task.base import BaseRunner
+from dbt_common.clients.jinja import TemplateCache
+
+Spans = list[tuple[float, float]]
+
+
+def record(owner: type, name: str) -> Spans:
+    """When each later call of a method starts and ends."""
+    spans: Spans = []
+    method = getattr(owner, name)
+
+    def timed(*args: Any) -> Any:
+        started = time.perf_counter()
+        result = method(*args)
+        spans.append((started, time.perf_counter()))
+        return result
+
+    setattr(owner, name, timed)
+    return spans
+
+
+def seconds(spans: Spans) -> float:
+    return sum(end - start for start, end in spans)
 
 
 def main() -> None:
-    checkpoints: list[float] = []
-    checkpoint = LocalEnvironment.checkpoint
-
-    def timed_checkpoint(environment: LocalEnvironment) -> None:
-        started = time.perf_counter()
-        checkpoint(environment)  # type: ignore[no-untyped-call]
-        checkpoints.append(time.perf_counter() - started)
-
-    LocalEnvironment.checkpoint = timed_checkpoint  # type: ignore[method-assign]
+    checkpoints = record(LocalEnvironment, "checkpoint")
+    compiles = record(TemplateCache, "get_node_template")
+    nodes = record(BaseRunner, "safe_run")
     outcome, success = cli.main(sys.argv[1:], standalone_mode=False)
     if not success:
         sys.exit(1)
     (node,) = (result for result in outcome.results if result.node.resource_type != "operation")
+    ((start, end),) = nodes
     figures = {
-        "model_seconds": node.execution_time + sum(checkpoints),
-        "checkpoint_seconds": sum(checkpoints),
+        "model_seconds": node.execution_time + seconds(checkpoints),
+        "checkpoint_seconds": seconds(checkpoints),
+        "macro_seconds": seconds([span for span in compiles if start <= span[0] <= end]),
         "rows_written": node.adapter_response.get("rows_affected"),
     }
     print(json.dumps(figures))

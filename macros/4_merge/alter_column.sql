@@ -1,0 +1,14 @@
+{# Gives a table one of its aligned columns. #}
+{% macro _alter_column(relation, column) %}
+    {% set alter = 'alter table ' ~ relation %}
+    {% if column.stored %}
+        {% do highwater._engine('widen', relation, column) %}
+    {% elif column.remade %}
+        {# In this order, because it may be the table's only column. #}
+        {% do highwater._run(alter ~ ' add column _hw_remade ' ~ column.type) %}
+        {% do highwater._run(alter ~ ' drop column ' ~ column.quoted) %}
+        {% do highwater._run(alter ~ ' rename column _hw_remade to ' ~ column.quoted) %}
+    {% else %}
+        {% do highwater._run(alter ~ ' add column ' ~ column.quoted ~ ' ' ~ column.type) %}
+    {% endif %}
+{% endmacro %}
