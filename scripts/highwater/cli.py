@@ -47,12 +47,9 @@ def _demo(args: Namespace) -> None:
 
 
 def _report(args: Namespace) -> None:
-    from highwater.report import ReportError, write_report
+    from highwater.report import write_report
 
-    try:
-        write_report(args.project_dir, args.profiles_dir, args.target, args.output)
-    except ReportError as error:
-        raise HighwaterError(error) from error
+    write_report(args.project_dir, args.profiles_dir, args.target, args.output)
     print(f"Wrote {args.output}")
 
 

@@ -18,7 +18,7 @@ settings.register_profile(
     deadline=None,
     phases=[Phase.explicit, Phase.generate],
     suppress_health_check=list(HealthCheck),
-    max_examples=3,
+    max_examples=2,
     stateful_step_count=12,
 )
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=40)

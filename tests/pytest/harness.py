@@ -1,6 +1,7 @@
-"""A scratch dbt project with the package installed. A scenario is: these rows, this run, this table.
+"""A scratch dbt project with the package installed.
 
-By default the source is the table `src` and the model is `m`.
+A scenario is: these rows, this run, this table. By default the source is the table `src`, and
+the model is `m`.
 """
 
 import json

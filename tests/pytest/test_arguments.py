@@ -107,7 +107,10 @@ def test_a_window_needs_a_writer(project):
         ),
         ("{{ config(post_hook='select 1') }} select * from FROM", "would run twice"),
         (
-            "select * from FROM {% endcall %} union all {% call highwater.upsert('keep') %} from FROM",
+            (
+                "select * from FROM {% endcall %} union all {% call highwater.upsert('keep') "
+                "%} from FROM"
+            ),
             "outside its call",
         ),
     ],

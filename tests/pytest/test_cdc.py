@@ -4,7 +4,10 @@ import pytest
 from harness import at
 
 FEED = "id integer, op varchar, seq integer, status varchar, arrived timestamp(6)"
-PARTIAL = "id integer, was integer, op varchar, seq integer, memo varchar, n integer, arrived timestamp(6)"
+PARTIAL = (
+    "id integer, was integer, op varchar, seq integer, memo varchar, n integer, "
+    "arrived timestamp(6)"
+)
 
 
 def deliver(project, *runs, columns=FEED):
@@ -26,8 +29,7 @@ def shift(event, by):
     return (*[key and key + by for key in event[:keys]], *event[keys:])
 
 
-@pytest.mark.core
-@pytest.mark.parametrize("deletes", ["hard", "soft"])
+@pytest.mark.parametrize("deletes", [pytest.param("hard", marks=pytest.mark.core), "soft"])
 def test_the_sequence_decides_in_any_order_of_arrival(project, deletes):
     project.cdc(deletes=deletes)
     count, runs = every_order([(8, "I", 98, "tin"), (8, "D", 99, None), (8, "I", 100, "zinc")])

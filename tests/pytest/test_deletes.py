@@ -137,7 +137,8 @@ def test_a_filter_that_cannot_be_lifted_is_refused(project):
 def test_values_carried_in_the_models_own_table_outlive_a_reconcile_by_the_clock(project):
     body = f"""select src.*, {{% if is_incremental() %}} coalesce(own.first_status, src.status)
         {{% else %}} src.status {{% endif %}} as first_status
-        from {SOURCE} as src {{% if is_incremental() %}} left join {{{{ this }}}} as own on own.id = src.id {{% endif %}}"""
+        from {SOURCE} as src
+        {{% if is_incremental() %}} left join {{{{ this }}}} as own using (id) {{% endif %}}"""
     writer = "upsert(version='at_time', deletes='hard', reconcile_every='run')"
     project.model(writer, body + project.filter("'src.at_time'"), unique_key="id")
     project.source(*ROWS[:2])

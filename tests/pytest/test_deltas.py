@@ -169,9 +169,12 @@ def test_a_damaged_delta_is_refused_with_all_beside_it(project, link, damage):
 def test_awkward_types_and_paths_survive_the_file(project, link):
     project.model(
         "history()",
-        """select 170141183460469231731687303715884105727 as huge, interval '1.000001 seconds' as span,
-        'a'::enum('a', 'b') as choice, [{'x': 1.5}] as nested, uuid 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11' as u,
-        '2020-01-01 00:00:00.000000001'::timestamp_ns as ns, '2020-01-01'::timestamp_s as s, '{"a": 1}'::json as j""",
+        """select 170141183460469231731687303715884105727 as huge,
+        interval '1.000001 seconds' as span,
+        'a'::enum('a', 'b') as choice, [{'x': 1.5}] as nested,
+        uuid 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11' as u,
+        '2020-01-01 00:00:00.000000001'::timestamp_ns as ns,
+        '2020-01-01'::timestamp_s as s, '{"a": 1}'::json as j""",
     )
     project.run()
     link.export("it's [1]", TIMES[0])

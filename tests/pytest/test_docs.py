@@ -18,7 +18,9 @@ STAGING = {
     "customers": f"7 customer_id, 'Oslo' city, {NOON} updated_at",
     "payments": "1 payment_id",
     "products": "1 product_id",
-    "customer_changes": f"7 customer_id, 6 old_customer_id, 'u' op, 1 lsn, 'Oslo' city, {NOON} arrived_at",
+    "customer_changes": (
+        f"7 customer_id, 6 old_customer_id, 'u' op, 1 lsn, 'Oslo' city, {NOON} arrived_at"
+    ),
 }
 
 

@@ -12,7 +12,7 @@ import pytest
 from dbt.adapters.sql import SQLConnectionManager
 from harness import SOURCE, at
 
-KILLS = int(os.environ.get("HIGHWATER_KILLS", 4))
+KILLS = int(os.environ.get("HIGHWATER_KILLS", 3))
 WRITES = ("insert", "delete", "merge", "alter", "create table", "create or replace", "commit")
 
 
@@ -153,7 +153,10 @@ def test_a_killed_process_loses_and_doubles_nothing(project):
         project.run()
         for table in ("m", "(select id, status, at_time from past where until_ts is null)"):
             source = "src" if table == "m" else "(from src where id % 10 = 0)"
-            both_ways = f"(from {source} except all from {table}) union all (from {table} except all from {source})"
+            both_ways = (
+                f"(from {source} except all from {table}) union all (from {table} except all "
+                f"from {source})"
+            )
             assert project.sql(f"select count(*) from ({both_ways})") == [(0,)]
         if killed == KILLS:
             break

@@ -182,7 +182,9 @@ def test_a_csv_as_people_save_it_gives_the_clean_result(project):
         "separator_line": "sep=,\n" + CLEAN,
         "exponent": CLEAN.replace("1.50", "15e-1"),
         "no_last_newline": CLEAN.strip(),
-        "reordered": 'day,extra,amount,name,id\n2020-01-13,x,1.5,"Ann, B",1\n2020/02/01,y,20,"",2\n',
+        "reordered": (
+            'day,extra,amount,name,id\n2020-01-13,x,1.5,"Ann, B",1\n2020/02/01,y,20,"",2\n'
+        ),
     }
     assert load_each(project, "csv", variants, columns=TYPES) == dict.fromkeys(variants, RESULT)
 
@@ -249,7 +251,10 @@ def test_times_in_files_keep_their_instant(project):
     assert "does not fit" in results["too_fine"]
 
 
-LINES = '{"id": 1, "name": "Ann, B", "amount": 1.50, "day": "2020-01-13"}\n{"day": "2020-02-01", "amount": 20, "id": 2}\n'
+LINES = (
+    '{"id": 1, "name": "Ann, B", "amount": 1.50, "day": "2020-01-13"}\n{"day": '
+    '"2020-02-01", "amount": 20, "id": 2}\n'
+)
 
 
 @pytest.mark.parametrize("declared", [{"columns": TYPES}, {}])

@@ -155,7 +155,10 @@ def test_a_feed_in_any_order_split_and_replay_ends_in_one_table(project, deletes
         delivered = events + chance.sample(events, 10)
         chance.shuffle(delivered)
         cuts = [0, *sorted(chance.sample(range(len(delivered)), 3)), len(delivered)]
-        columns = "id integer, was integer, op varchar, seq integer, memo varchar, n integer, arrived timestamp(6)"
+        columns = (
+            "id integer, was integer, op varchar, seq integer, memo varchar, n integer, "
+            "arrived timestamp(6)"
+        )
         for day, (start, end) in enumerate(zip(cuts, cuts[1:], strict=False), 1):
             project.source(
                 *[(*event, at("10:00", day)) for event in delivered[start:end]], columns=columns
@@ -180,7 +183,10 @@ def test_files_in_any_order_and_resent_end_in_one_table(project, extension):
     @given(seeds)
     def story(chance):
         project.reset()
-        files = f"highwater.changed_files('files/dt=*/*.{extension}', columns={{'id': 'int', 'n': 'int'}})"
+        files = (
+            f"highwater.changed_files('files/dt=*/*.{extension}', "
+            f"columns={{'id': 'int', 'n': 'int'}})"
+        )
         project.model(
             "upsert(version='dt', deletes='keep')",
             f"select * from {{{{ {files} }}}}",

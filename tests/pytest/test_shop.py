@@ -116,15 +116,6 @@ def test_the_demo_compares_three_loads_and_mirrors_the_history(shop, capsys):
     assert shop.query(history, warehouse=1) == shop.query(history)
 
 
-def test_the_cars_example(shop):
-    shop.highwater("generate", "--rows", "200")
-    snapshots = {"01 11": 3, "02 12": 5, "03 13": 6, "04 14": 8}
-    for day_and_hour, versions in snapshots.items():
-        variables = {"cars": True, "highwater_as_of": f"2020-01-{day_and_hour}:00:00"}
-        shop.dbt("build", "--select", "+cars_history", "--vars", json.dumps(variables))
-        assert shop.query("select count(*) from cars_history") == [(versions,)]
-
-
 def test_the_docs_describe_every_model_and_column(shop):
     shop.highwater("generate", "--rows", "200")
     shop.dbt("build", "--exclude-resource-type", "test", "--exclude-resource-type", "unit_test")

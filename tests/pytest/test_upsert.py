@@ -225,7 +225,10 @@ def test_a_routine_load_does_not_scan_the_table(project):
     project.run()
     project.sql("update src set status = 'b', at_time = '2020-02-01' where id % 5000 = 7")
     # This hook runs in the load's transaction, after highwater's own.
-    scans = "select seq_scan, idx_scan from pg_stat_xact_user_tables where relid = '{{ this }}'::regclass"
+    scans = (
+        "select seq_scan, idx_scan from pg_stat_xact_user_tables where relid = '{{ "
+        "this }}'::regclass"
+    )
     model = project.folder / "models/m.sql"
     hook = f"create table {project.schema}.scans as {scans}"
     model.write_text(model.read_text() + f"{{{{ config(post_hook={hook!r}) }}}}")
@@ -247,7 +250,10 @@ def test_a_time_that_an_earlier_model_wrote_in_this_run_is_ordinary_data(project
 
 @pytest.mark.engines("duckdb")
 def test_a_sql_header_and_a_pivot_work(project):
-    body = f"select twice(id) as id, * exclude (id) from (pivot {SOURCE} on status using count(*) group by id)"
+    body = (
+        f"select twice(id) as id, * exclude (id) from (pivot {SOURCE} on status using "
+        "count(*) group by id)"
+    )
     project.model(
         "upsert(deletes='hard')",
         body,
@@ -265,12 +271,21 @@ def test_a_sql_header_and_a_pivot_work(project):
 def test_a_wide_window_finds_the_same_changes_by_checksums(project):
     project.upsert(deletes="soft")
     project.source((-1, "before the window", at("01:00")))
-    project.sql("insert into src select i, 'a', timestamp '2020-01-01 10:00:00' from range(120000) t(i)")
+    project.sql(
+        "insert into src select i, 'a', timestamp '2020-01-01 10:00:00' from range(120000) t(i)"
+    )
     project.run()
     project.sql("update src set status = 'kept its stamp' where id = 500")
     project.sql("update src set status = 'older', at_time = '2020-01-01 09:30:00' where id = 60000")
     project.sql("delete from src where id = 90000")
     project.add((-1, "newer", at("11:00")), (200000, "new", None))
     project.run()
-    assert project.rows(table="m where status <> 'a'") == [(-1, "newer"), (500, "kept its stamp"), (200000, "new")]
-    assert (project.log().counts, project.log().watermark_after) == ((120001, 1, 2, 0), "2020-01-01 11:00:00")
+    assert project.rows(table="m where status <> 'a'") == [
+        (-1, "newer"),
+        (500, "kept its stamp"),
+        (200000, "new"),
+    ]
+    assert (project.log().counts, project.log().watermark_after) == (
+        (120001, 1, 2, 0),
+        "2020-01-01 11:00:00",
+    )

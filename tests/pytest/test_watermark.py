@@ -257,7 +257,10 @@ def test_rows_committed_during_a_load_wait_for_the_next(project):
     "predicate",
     [
         "{{ highwater.since_watermark('greatest(o.at_time, c.at_time)') }}",
-        "{{ highwater.since_watermark('o.at_time') }} or {{ highwater.since_watermark('c.at_time') }}",
+        (
+            "{{ highwater.since_watermark('o.at_time') }} or {{ "
+            "highwater.since_watermark('c.at_time') }}"
+        ),
     ],
 )
 def test_an_edit_on_either_side_of_a_join_reaches_the_row(project, predicate):
@@ -348,15 +351,24 @@ def test_a_model_in_another_attached_database(project):
     [
         (
             "at_time",
-            "with late as (select at_time as other_time from OTHER), own as (OWN) select * from own, late",
+            (
+                "with late as (select at_time as other_time from OTHER), own as (OWN) select "
+                "* from own, late"
+            ),
         ),
         (
             "own_time",
-            "with own as (OWN) select own.id, own.at_time as own_time, late.at_time from own, OTHER late",
+            (
+                "with own as (OWN) select own.id, own.at_time as own_time, late.at_time from "
+                "own, OTHER late"
+            ),
         ),
         (
             "at_time",
-            "-- was: select id, at_time as due\nselect own.*, late.due from (OWN) own, (select timestamp '2020-03-01 00:00:00' due) late",
+            (
+                "-- was: select id, at_time as due\nselect own.*, late.due from (OWN) own, "
+                "(select timestamp '2020-03-01 00:00:00' due) late"
+            ),
         ),
     ],
 )
@@ -382,8 +394,15 @@ def test_selected_as_names_the_stamp(project):
 @pytest.mark.parametrize(
     "body",
     [
-        "select id, count(*) as n, max(at_time) as latest from FROM group by id {% if is_incremental() %} having {{ highwater.since_watermark('max(at_time)') }} {% endif %}",
-        "select id, count(*) as n, max(at_time) as latest from FROM where id in (select id from FROM WINDOW) group by id",
+        (
+            "select id, count(*) as n, max(at_time) as latest from FROM group by id {% "
+            "if is_incremental() %} having {{ highwater.since_watermark('max(at_time)') "
+            "}} {% endif %}"
+        ),
+        (
+            "select id, count(*) as n, max(at_time) as latest from FROM where id in "
+            "(select id from FROM WINDOW) group by id"
+        ),
     ],
 )
 def test_totals_count_whole_groups(project, body):
