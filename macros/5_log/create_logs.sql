@@ -11,10 +11,9 @@
 {# The on-run-start hook. Threads that each created the logs would conflict. #}
 {% macro create_logs() %}
     {% if execute and highwater._is_running() %}
-        {% do highwater._create_log('load') %}
-        {% if highwater._engine_has('files') %}
-            {% do highwater._create_log('file') %}
-        {% endif %}
+        {% for name in (['load', 'file'] if highwater._engine_has('files') else ['load']) %}
+            {% do highwater._create_log(name) %}
+        {% endfor %}
     {% endif %}
     {{ return('') }}
 {% endmacro %}

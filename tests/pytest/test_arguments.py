@@ -120,3 +120,8 @@ def test_a_model_that_would_go_wrong_silently_is_refused(project, body, words):
     body = body.replace("FROM", SOURCE).replace("WINDOW", project.filter("'at_time'"))
     project.model("upsert(version='at_time', deletes='hard')", body, unique_key="id")
     project.refused(words)
+
+
+def test_another_adapter_is_told_that_it_is_unsupported(project):
+    project.model("history()", "{% do target.update({'type': 'snowflake'}) %} select 1 as id")
+    assert "the snowflake adapter is not supported" in project.dbt("parse").output
