@@ -37,6 +37,7 @@ highwater:
       port: "{{ env_var('TRINO_PORT', '8080') | int }}"
       user: "{{ env_var('TRINO_USER', 'highwater') }}"
       password: "{{ env_var('TRINO_PASSWORD', '') }}"
+      cert: true
       database: "{{ env_var('TRINO_CATALOG', 'iceberg') }}"
       schema: "{{ env_var('HIGHWATER_SCHEMA', 'shop') }}"
       threads: 4

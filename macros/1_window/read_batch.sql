@@ -17,8 +17,17 @@
 
 {# Many rows, of which few have changed, are compared by checksums first. Only buckets that differ are staged. #}
 {% macro _narrow(load, source) %}
+    {% if not load.key and not highwater._engine_has('stable_reads') %}
+        {# With no key, a row that changes between the two passes would leave its bucket and be missed. #}
+        {{ return(source) }}
+    {% endif %}
     {% set stored = highwater._stored_rows(load, load.current if load.whole else load.current ~ ' and ' ~ load.wide_window) %}
     {% set load.totals = highwater._compare_buckets(load, '(' ~ source ~ ')', '(' ~ stored ~ ')') %}
+    {% set narrowed = 'select * from (' ~ source ~ ') as all_rows where ' ~ load.totals.scope %}
+    {% if not load.key and highwater._count_rows(narrowed) != load.totals.differing_count | int %}
+        {# So would one with a random value. #}
+        {{ return(source) }}
+    {% endif %}
     {% set load.scope = load.totals.scope %}
-    {{ return('select * from (' ~ source ~ ') as all_rows where ' ~ load.scope) }}
+    {{ return(narrowed) }}
 {% endmacro %}

@@ -1,16 +1,16 @@
 {# Compares two relations in one pass over each: a count and a sum of native row hashes for each
-   bucket of keys. Returns the source's totals, `stored_count`, and `scope`, a condition that holds
-   for every row that may differ. #}
+   bucket of keys. Returns the source's totals; `stored_count`; `scope`, a condition that holds for
+   every row that may differ; and `differing_count`, the source's rows in buckets that do. #}
 {% macro _compare_buckets(load, source, stored) %}
     {% set bucket = highwater._engine('bucket', load.key or load.compared) %}
     {% set row_hash = highwater._engine('row_hash', load.compared) %}
+    {% set differs = 'row_count is distinct from stored_count or source_hash is distinct from stored_hash' %}
     {% set query %}
         select
             {{ highwater._sum_totals(load) }},
             sum(stored_count) as stored_count,
-            array_agg(coalesce(source_side.bucket, stored_side.bucket)) filter (
-                where row_count is distinct from stored_count or source_hash is distinct from stored_hash
-            ) as buckets
+            sum(row_count) filter (where {{ differs }}) as differing_count,
+            array_agg(coalesce(source_side.bucket, stored_side.bucket)) filter (where {{ differs }}) as buckets
         from (
             select {{ bucket }} as bucket, sum({{ row_hash }}) as source_hash, {{ highwater._totals(load) }}
             from {{ source }} as source_rows group by 1

@@ -109,17 +109,24 @@
         {%- for column in load.key %} and leaving.{{ column.quoted }} = arriving._hw_old_{{ loop.index }}{% endfor %}
     where arriving._hw_inherits
     {% endset %}
-    {% set links = highwater._step(load, 'links', sql, 'table') %}
+    {% set origins = highwater._first_spans(load, highwater._step(load, 'links', sql, 'table')) %}
 
     {% set sql %}
-    with recursive origins (span, origin) as (
-        select span, parent from {{ links }} where parent not in (select span from {{ links }})
-        union all
-        select links.span, origins.origin from origins join {{ links }} as links on links.parent = origins.span
-    )
-    select spans.*, coalesce(origins.origin, spans._hw_span) as _hw_life
+    select spans.*, coalesce(origins.parent, spans._hw_span) as _hw_life
     from {{ spans }} as spans
-    left join origins on origins.span = spans._hw_span
+    left join {{ origins }} as origins on origins.span = spans._hw_span
     {% endset %}
-    {{ return(highwater._step(load, 'lives', sql, 'table')) }}
+    {{ return(highwater._step(load, 'lives', sql)) }}
+{% endmacro %}
+
+
+{# Follows each span's parents to the first, doubling the distance in each round. Trino cannot plan
+   a recursive query this deep. A dry run cannot look, and follows 16 key changes. #}
+{% macro _first_spans(load, links, round=1) %}
+    {% set with_parents = links ~ ' as links left join ' ~ links ~ ' as parents on parents.span = links.parent' %}
+    {% if (not highwater._query('select 1 from ' ~ with_parents ~ ' where parents.span is not null limit 1') if load.running else round > 4) %}
+        {{ return(links) }}
+    {% endif %}
+    {% set sql = 'select links.span, coalesce(parents.parent, links.parent) as parent from ' ~ with_parents %}
+    {{ return(highwater._first_spans(load, highwater._step(load, 'links_' ~ round, sql, 'table'), round + 1)) }}
 {% endmacro %}

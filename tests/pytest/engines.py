@@ -74,6 +74,7 @@ class Trino(Server):
             "host": os.environ["TRINO_HOST"],
             "port": int(os.environ["TRINO_PORT"]),
             "user": os.environ["TRINO_USER"],
+            "cert": True,
             "database": os.environ["TRINO_CATALOG"],
             "schema": self.schema,
         }

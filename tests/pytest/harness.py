@@ -150,9 +150,8 @@ class Project:
         before = self.everything()
         result = self.dbt("run", *flags, **variables)
         assert not result.success, result.output
-        assert "highwater refused" in result.output
-        for word in words:
-            assert word in result.output
+        for word in ("highwater refused", *words):
+            assert word in result.output, result.output
         assert self.everything() == before
 
     def operation(self, name, *flags, **args):

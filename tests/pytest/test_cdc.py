@@ -181,3 +181,10 @@ def test_the_marker_is_known_in_json_list_and_binary_columns(project, engine):
     )
     deliver(project, *runs, columns=columns)
     assert project.rows("seq, j::text, l, b = 'x'") == [(2, "[1]", ["x"], True)]
+
+
+def test_a_value_survives_a_long_chain_of_key_changes(project):
+    project.cdc(unchanged="~", old_key="was")
+    moves = [(n + 1, n, "U", n + 1, "~", n) for n in range(1, 40)]
+    deliver(project, moves, [(1, None, "I", 1, "first", 0)], columns=PARTIAL)
+    assert project.rows("id, memo") == [(40, "first")]

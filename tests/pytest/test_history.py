@@ -161,3 +161,10 @@ def test_the_stored_checksum_is_the_documented_one_on_every_engine(project, engi
         f"1:{name}{len(text)}:{text}" for name, (_, text) in values.items() if text is not None
     )
     assert project.rows("checksum") == [(md5(text.encode()).hexdigest(),)]
+
+
+def test_a_snapshot_is_whole_even_if_its_rows_differ_on_each_read(project):
+    project.history(select="*, random() as noise")
+    rows = [(n, "a") for n in range(20)]
+    snapshots(project, rows, rows)
+    assert project.rows(table="m where until_ts is null") == rows
