@@ -9,19 +9,22 @@
 
         {% set fields = [] %}
         {% for heading in header.headings %}
-            {% do fields.append({'name': heading, 'sql': 'field_' ~ loop.index, 'is_text': true, 'unsure_points': header.unsure_points}) %}
+            {# A space after every separator in the header is part of the separator. #}
+            {% set raw = 'field_' ~ loop.index %}
+            {% set sql = "nullif(regexp_replace(" ~ raw ~ ", '^ ', ''), '')" if header.padded and not loop.first else raw %}
+            {% do fields.append({'name': heading, 'raw': raw, 'sql': sql, 'is_text': true, 'unsure_points': header.unsure_points}) %}
         {% endfor %}
         {% set relation -%}
         read_csv(
             {{ highwater._path_list(header.paths) }},
-            columns = {'{{ fields | join("': 'varchar', '", attribute='sql') }}': 'varchar'},
+            columns = {'{{ fields | join("': 'varchar', '", attribute='raw') }}': 'varchar'},
             delim = '{{ header.separator }}', quote = '"', escape = '"',
             {#- DuckDB takes the first line break for the file's kind, even in quotes. Told the kind and
                 strict_mode = true, which is the default anyway, it reads no rows at all. #}
             {{ "new_line = '" ~ header.line_end ~ "'," if header.is_odd }}
             skip = {{ header.place }}, header = false, auto_detect = false, hive_partitioning = false, filename = '_file'
         )
-        where regexp_matches(concat({{ fields | join(', ', attribute='sql') }}), '\S')
+        where regexp_matches(concat({{ fields | join(', ', attribute='raw') }}), '\S')
         {%- endset %}
 
         {% if header.is_odd %}
@@ -58,7 +61,7 @@
         ),
         guesses as (
             select *, flatten([[
-                {'place': place, 'separator': separator, 'headings': [
+                {'place': place, 'separator': separator, 'padded': not regexp_matches(record, '[' || separator || '][^ ]'), 'headings': [
                     replace(regexp_replace(trim(heading), '(?s)^"(.*)"$', '\1'), '""', '"')
                     for heading in regexp_extract_all(record || separator, '( *{{ quoted }} *|[^' || separator || ']*)[' || separator || ']', 1)
                 ]}
@@ -83,7 +86,7 @@
                 when len(list_distinct([ending for ending in regexp_extract_all(text, '{{ record }}', 2) if ending <> ''])) > 1
                     then 'mixes Windows and Unix line ends. Save it with one kind.'
             end as fault,
-            header.place, header.separator, header.headings,
+            header.place, header.separator, header.padded, header.headings,
             case regexp_extract(head, '{{ record }}', 2) when chr(13) || chr(10) then '\r\n' when chr(13) then '\r' else '\n' end as line_end,
             -- Where semicolons part the fields, commas usually mark decimals, unless some number shows otherwise.
             header.separator = ';' and not regexp_matches(head, '(?m)(^|;)"?[+-]?(\d+\.(\d\d?|\d{4,})|(0|\d{4,})\.\d+)"?(;|\r|$)') as unsure_points,

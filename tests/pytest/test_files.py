@@ -179,6 +179,7 @@ def test_a_csv_as_people_save_it_gives_the_clean_result(project):
         "wrapped_title": '"Sales\nJanuary",\r\n' + CLEAN.replace("\n", "\r\n"),
         "wrapped_unix_title": '"Sales\nJanuary",\n' + CLEAN,
         "wrapped_heading": CLEAN.replace("\n", ",x\r\n").replace("day,x", 'day,"note\n(free)"'),
+        "padded": CLEAN.replace(",", ", ").replace("Ann,  B", "Ann, B"),
         "separator_line": "sep=,\n" + CLEAN,
         "exponent": CLEAN.replace("1.50", "15e-1"),
         "no_last_newline": CLEAN.strip(),
@@ -389,3 +390,9 @@ def test_any_mix_of_csv_dialects_reads_as_it_was_written(project):
     model(project, "csv", columns={"id": "int", "name": "varchar"})
     project.run()
     assert project.rows("id, name") == expected
+
+
+def test_a_space_after_each_separator_is_not_part_of_the_text(project):
+    files = {"padded": "id, name\n1, Ann\n", "plain": "id,name\n1, Ann\n"}
+    results = load_each(project, "csv", files, columns={"id": "int", "name": "varchar"})
+    assert results == {"padded": [(1, "Ann")], "plain": [(1, " Ann")]}
