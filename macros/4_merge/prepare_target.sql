@@ -10,10 +10,7 @@
         {{ return(none) }}
     {% endif %}
 
-    {% for column in load.table_columns if column.stored != column.type %}
-        {% do highwater._alter_column(load.target, column) %}
-        {% set load.altered = true %}
-    {% endfor %}
+    {% set load.altered = highwater._alter_table(load.target, load.table_columns) %}
     {% set counts = load.counts %}
 
     {% set doomed = [] %}

@@ -47,9 +47,7 @@
         {{ return(none) }}
     {% endif %}
 
-    {% for column in columns if column.stored != column.type %}
-        {% do highwater._alter_column(relation, column) %}
-    {% endfor %}
+    {% do highwater._alter_table(relation, columns) %}
     {% set values = load.compared | reject('in', load.identity) | list if load.markers else [] %}
     {% set insert %}
         insert into {{ relation }} ({{ names }})

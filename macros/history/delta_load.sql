@@ -79,9 +79,7 @@
         {% endset %}
         {% do load.counts.update(highwater._query(query)[0]) %}
 
-        {% for column in columns if column.stored != column.type %}
-            {% do highwater._alter_column(mirror, column) %}
-        {% endfor %}
+        {% do highwater._alter_table(mirror, columns) %}
         {% set merge %}
             merge into {{ mirror }} as stored using ({{ versions }}) as versions on {{ same }}
             when matched and {{ closes }} then update set until_ts = versions.until_ts

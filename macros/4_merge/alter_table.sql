@@ -1,4 +1,14 @@
-{# Gives a table one of its aligned columns. #}
+{# Gives a table its aligned columns. Returns whether any changed. #}
+{% macro _alter_table(relation, columns) %}
+    {% set altered = [] %}
+    {% for column in columns if column.stored != column.type %}
+        {% do highwater._alter_column(relation, column) %}
+        {% do altered.append(column) %}
+    {% endfor %}
+    {{ return(altered | length > 0) }}
+{% endmacro %}
+
+
 {% macro _alter_column(relation, column) %}
     {% set alter = 'alter table ' ~ relation %}
     {% if column.stored %}
