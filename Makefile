@@ -1,8 +1,9 @@
 # Every target sets up .venv for itself. The machine needs only Python 3.11+ and make.
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n 2
 
-.PHONY: setup demo test lint bench docs test-postgres test-trino
+.PHONY: setup demo test test-all test-postgres test-trino test-dbt112 test-dbt2 lint format bench docs
 
 setup: .venv/.synced
 
@@ -20,19 +21,45 @@ demo: setup
 	$(BIN)/highwater demo
 
 test: setup
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: setup
+	$(PYTEST) $(ARGS)
 
 test-postgres test-trino: test-%: setup
-	tests/servers/$*.sh $(BIN)/pytest --engine=$* -n 2 $(ARGS)
+	tests/servers/$*.sh $(PYTEST) --engine=$* $(ARGS)
+
+test-dbt112: .venv/dbt112/.synced
+	.venv/dbt112/bin/pytest -n 2 -m core $(ARGS)
+
+test-dbt2: $(BIN)/dbt2
+	$(PYTEST) --dbt2=$(BIN)/dbt2 $(ARGS)
+
+.venv/dbt112/.synced: tests/versions/dbt112.txt .venv/.synced
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv pip install --quiet --python $(@D) --override $< --editable . hypothesis pytest pytest-xdist
+	@touch $@
+
+$(BIN)/dbt2: tests/versions/dbt2.sh | .venv/.synced
+	$< .venv
+
+SQL := macros models tests/singular
 
 lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/sqlfmt --check --no-progressbar $(SQL)
+	@echo "Checking for SQL lines over 100 columns, which sqlfmt lets pass inside Jinja"
+	@! grep -rnE --include='*.sql' '.{101}' $(SQL)
 	$(BIN)/sqlfluff lint models tests/singular
 
+format: setup
+	$(BIN)/ruff format
+	$(BIN)/sqlfmt --no-progressbar $(SQL)
+
 bench: setup
-	$(BIN)/python -m highwater.bench $(ARGS)
+	$(BIN)/python -m benchmarks $(ARGS)
 
 docs: setup
 	test -f data/source.duckdb || $(BIN)/highwater generate

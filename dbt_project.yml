@@ -1,7 +1,7 @@
 name: highwater
-version: "0.1.0"
+version: "0.2.0"
 profile: highwater
-require-dbt-version: ">=1.11.0"
+require-dbt-version: [">=1.11.0", "<3.0.0"]
 
 test-paths: [tests/singular]
 clean-targets: [target, logs]
@@ -34,3 +34,9 @@ seeds:
   highwater:
     cars:
       +enabled: "{{ var('cars', false) }}"
+
+# dbt 2 cannot unit-test an incremental model before its table exists, so there they wait to be
+# asked for: dbt test --vars '{unit_tests: true}'
+unit_tests:
+  highwater:
+    +enabled: "{{ var('unit_tests', dbt_version.startswith('1.')) }}"

@@ -1,9 +1,25 @@
 # The package alone. The repository's root is the reference project, which shares this folder.
 name: highwater
-version: "0.1.0"
-require-dbt-version: [">=1.11.0", "<2.0.0"]
+version: "0.2.0"
+require-dbt-version: [">=1.11.0", "<3.0.0"]
 
-macro-paths: ["."]
+# From the top down: a macro calls only those of its own folder, and of the folders after it.
+macro-paths:
+  - public
+  - data_tests
+  - deltas
+  - load
+  - apply
+  - writers
+  - stage
+  - schema
+  - windows
+  - plan
+  - logs
+  - columns
+  - engines
+  - dbt
+  - text
 model-paths: []
 seed-paths: []
 test-paths: []

@@ -1,67 +1,125 @@
-{# A load that only compares: the tested model's own rules, on the columns that it shares with `source`. #}
+{# What matches_source compares, and by which rules:
+     name, last     the model's name, and its latest load or none
+     table, source  the two relations
+     spec           the model's own, less what the source lacks; a plain mirror's for a stock model
+     is_stock       highwater does not load the model
+     shape          of the columns that both have
+     stamp          that of the model's window, if the source has it #}
 {% macro _comparison(table, source) %}
-    {% set node = graph.nodes.get(model.attached_node) %}
-    {% if not node %}
-        {% do highwater._refuse("matches_source tests a model. Put it on the model, and name the other table in `source`.") %}
-    {% elif '__dbt__cte__' in source ~ table %}
-        {% do highwater._refuse("matches_source cannot read an ephemeral model, as it must ask for its columns. Materialize it as a view.") %}
+    {% set node = highwater._tested_node() %}
+    {% do highwater._check_comparable(node, table, source) %}
+    {% set declared = highwater._declaration(node) %}
+    {% set spec = highwater._spec(declared.get("spec", {})) %}
+    {% set spec = highwater._with_key(spec, node.config.unique_key) %}
+    {% set last = highwater._last_load(highwater._logged_name(highwater._node_table(node))) %}
+    {% set name = highwater._model_name(node) %}
+
+    {% if config.get("where") %}
+        {% set source %}(select * from {{ source }} where {{ config.get("where") }}){% endset %}
     {% endif %}
+    {% set offered = highwater._engine("describe", "select * from " ~ source ~ " as source_rows") %}
+    {% set stored = highwater._engine("describe", "select * from " ~ table) %}
+    {% set own_last = last if declared else none %}
+    {% set shape = highwater._shared_shape(name, spec, offered, stored, own_last) %}
 
-    {% set spec = node.config.meta.highwater or {'writer': 'upsert', 'deletes': 'hard', 'ignore': [], 'filtered': true, 'is_stock': true} %}
-    {% set load = highwater._load_state(spec, highwater._model_name(node), highwater._node_relation(node), node.config.unique_key) %}
-    {% set load.target, load.last = table, highwater._last_load(load.relation) %}
-    {% set load.source = '(select * from ' ~ source ~ ' where ' ~ config.get('where') ~ ') as filtered' if config.get('where') else source %}
-
-    {% set offered = highwater._engine('describe', 'select * from ' ~ load.source) %}
-    {% set stored = highwater._engine('describe', 'select * from ' ~ table) %}
-    {% set in_source = offered | map(attribute='name') | map('lower') | list %}
-    {% set in_table = stored | map(attribute='name') | map('lower') | list %}
-    {% if load.last and load.last.definition and not load.is_stock %}
-        {# Not the columns that the model has dropped. #}
-        {% set in_table = in_table | select('in', fromjson(load.last.model_columns) + ['_deleted_at']) | list %}
-    {% endif %}
-    {% set load.is_feed = load.operation and load.operation[0] | lower in in_source %}
-    {% set instructions = highwater._instructions(load) if load.is_feed else [] %}
-    {% set own = highwater._bookkeeping(load, in_source, in_table) %}
-
-    {% set load.offered, load.stored_columns, load.unshared = [], [], [] %}
-    {% set ignored = load.ignore | map('lower') | list %}
-    {% for column in offered if column.name | lower in in_table + instructions and column.name | lower not in own %}
-        {% do load.offered.append(column) %}
-    {% endfor %}
-    {% for column in stored %}
-        {% if (column.name | lower in in_source and column.name | lower in in_table) or column.name in own %}
-            {% do load.stored_columns.append(column) %}
-        {% elif column.name | lower in in_table and column.name | lower not in ignored and load.writer != 'apply_changes' %}
-            {% do load.unshared.append(column.name) %}
-        {% endif %}
-    {% endfor %}
-
-    {# The source may lack columns that the model computes. #}
-    {% set load.ignore = ignored | select('in', in_source) | select('in', in_table) | list %}
-    {% set load.version = (load.version or []) | map('lower') | select('in', in_source) | list %}
-    {% set load.sequence = load.sequence if load.is_feed else [] %}
-    {% do context.update({'highwater_hint': "Here, give matches_source a view that selects what the model does."}) %}
-    {% do highwater._assign_columns(load) %}
-    {% do context.update({'highwater_hint': none}) %}
-    {% if not load.compared %}
-        {% do highwater._refuse(load.model ~ " and " ~ source ~ " have no column in common.") %}
-    {% elif load.unshared %}
-        {% do log('highwater: ' ~ load.model ~ ' has columns that its source lacks, which are not compared: ' ~ load.unshared | join(', '), info=true) %}
-    {% endif %}
-    {{ return(load) }}
+    {{ return({
+        "name": name,
+        "last": last,
+        "table": table,
+        "source": source,
+        "spec": spec,
+        "is_stock": not declared,
+        "shape": shape,
+        "stamp": highwater._logged_stamp(spec, own_last, shape.selected),
+    }) }}
 {% endmacro %}
 
 
-{# The source's rows or, if it is the model's change feed, the rows that its events leave. #}
-{% macro _expected_rows(load) %}
-    {% set body = 'select * from ' ~ load.source %}
-    {% if not load.is_feed %}
-        {{ return(highwater._read_batch(load, body)) }}
+{% macro _check_comparable(node, table, source) %}
+    {% set problem %}
+        {% if not node %}
+            matches_source tests a model.
+            Put it on the model, and name the other table in `source`.
+        {% elif "__dbt__cte__" in source ~ table %}
+            matches_source cannot read an ephemeral model, as it must ask for its columns.
+            Materialize it as a view.
+        {% endif %}
+    {% endset %}
+    {% do highwater._refuse_any([problem]) %}
+{% endmacro %}
+
+
+{# The source may lack columns that the model computes, and the table may keep some that it
+   dropped. #}
+{% macro _shared_shape(name, spec, offered, stored, last) %}
+    {% set own = highwater._named(stored, highwater._bookkeeping(spec, offered, stored) | list) %}
+    {% set loaded = highwater._without(stored, own) %}
+    {% if last and last.settings %}
+        {% set loaded = highwater._named(loaded, last.filled) %}
+    {% endif %}
+    {% set shared = highwater._named(loaded, highwater._lower_names(offered)) %}
+    {% set shared_names = highwater._lower_names(shared) %}
+
+    {# A feed's model can be compared with its feed, or with the table that the feed describes. #}
+    {% set is_feed = highwater._named(offered, spec.operation) | length > 0 %}
+    {% set needed = spec.key + spec.order if is_feed else spec.key %}
+    {% do highwater._check_shared(name, shared, needed) %}
+    {% set unshared = highwater._without(loaded, shared + highwater._named(loaded, spec.ignore)) %}
+    {% if unshared and not spec.operation %}
+        {% set line %}
+            highwater: {{ name }} has columns that its source lacks, which are not compared:
+            {{ highwater._spelled(unshared) }}
+        {% endset %}
+        {% do log(highwater._one_line(line), info=true) %}
     {% endif %}
 
-    {% set load.stamp = highwater._find_stamp(load, load.columns, '(' ~ body ~ ')') if load.window else none %}
-    {% set events = highwater._read_events(load, body) %}
-    {% set latest = highwater._fold_events(load, highwater._known_events(load, events, events, none, none)) %}
-    {{ return(highwater._step(load, 'applied', 'select * from ' ~ latest ~ ' where not _hw_gone')) }}
+    {% set has_order = is_feed or not spec.operation %}
+    {% set shared_spec = dict(
+        spec,
+        ignore=highwater._lower_names(highwater._named(shared, spec.ignore)),
+        order=highwater._lower_names(highwater._named(shared, spec.order)) if has_order else [],
+        operation=spec.operation if is_feed else [],
+        old_key=spec.old_key if is_feed else []
+    ) %}
+    {% set instructions = shared_spec.operation + shared_spec.old_key %}
+    {% set read = highwater._named(offered, shared_names + instructions) %}
+    {{ return(highwater._shape(shared_spec, read, shared + own, none, "_file" in shared_names)) }}
+{% endmacro %}
+
+
+{% macro _check_shared(name, shared, needed) %}
+    {% set problem %}
+        {% if not shared %}
+            {{ name }} and its source have no column in common.
+        {% else %}
+            {% for column in needed if not highwater._named(shared, [column]) %}
+                the source lacks {{ column }}, which identifies or orders the rows of {{ name }}.
+            {% endfor %}
+        {% endif %}
+    {% endset %}
+    {% if problem | trim %}
+        {% set way_out = "Give matches_source a view that selects what the model does." %}
+        {% do highwater._refuse(problem ~ way_out) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# The stamp that the model's last load followed, among `columns`, or none. #}
+{% macro _logged_stamp(spec, last, columns) %}
+    {% if not (last and last.settings.get("window", none)) %} {{ return(none) }} {% endif %}
+    {% set expression, timezone = last.settings.window %}
+    {% for column in columns if column.quoted == last.settings.get("stamp", none) %}
+        {{ return(highwater._stamp(column.quoted, column.type, timezone)) }}
+    {% endfor %}
+
+    {% set window = {
+        "column": expression,
+        "expressions": [expression],
+        "selected_as": [],
+        "unit": none,
+        "timezone": timezone,
+    } %}
+    {% set candidates = highwater._stamp_candidates(window, spec.order, columns, expression) %}
+    {% set stamps = highwater._followable(window, candidates) %}
+    {{ return(stamps[0] if stamps else none) }}
 {% endmacro %}

@@ -1,78 +1,152 @@
-{# Calls the current engine's version of a fragment. Without one, the default below applies. #}
+{# Calls this engine's version of a fragment: `duckdb__hw_text` for "text". An engine's file has
+   the fragments that have no default here, and those whose default does not suit it. #}
 {% macro _engine(fragment) %}
-    {% set dispatch = adapter.dispatch %}
-    {{ return(dispatch('hw_' ~ fragment, 'highwater')(*varargs)) }}
+    {# Through another name, so that dbt does not try to resolve the call while it parses. #}
+    {% set engine = adapter %}
+    {{ return(engine.dispatch("hw_" ~ fragment, "highwater")(*varargs)) }}
 {% endmacro %}
 
 
-{#  transactions    a failed model rolls back, and scratch tables vanish with the session
-    stable_reads    a transaction sees one state of the source, so a batch may be read twice
-    cheap_count     counting a table does not scan it
-    cheap_hashes    hashing rows is cheaper than joining them
-    slow_updates    deleting and inserting a row is cheaper than updating it
-    files           the engine reads and writes files #}
-{% macro _engine_has(trait) %}
-    {% set traits = {
-        'duckdb': ['transactions', 'stable_reads', 'cheap_count', 'cheap_hashes', 'slow_updates', 'files'],
-        'postgres': ['transactions'],
-        'trino': ['cheap_count'],
-    } %}
-    {% if target.type not in traits %}
-        {% do highwater._refuse("the " ~ target.type ~ " adapter is not supported. highwater runs on DuckDB, PostgreSQL, and Trino with Iceberg.") %}
+{# The traits:
+     transactions  it has them, though a run may still go without
+     stable_reads  a transaction sees one state of the source, so a query may be read twice
+     cheap_count   counting a table does not scan it
+     cheap_hashes  hashing rows is cheaper than joining them
+     slow_updates  deleting and inserting a row is cheaper than updating it
+     files         it reads and writes files #}
+{% macro _engine_has(trait) %} {{ return(trait in highwater._engine("traits").has) }} {% endmacro %}
+
+
+{# dbt also dispatches to the macros of an adapter's parent, as from Redshift to PostgreSQL. #}
+{% macro _check_engine() %}
+    {% if highwater._engine("traits").adapter != target.type %}
+        {% set message %}
+            the {{ target.type }} adapter is not supported.
+            highwater runs on DuckDB, PostgreSQL, and Trino with Iceberg.
+        {% endset %}
+        {% do highwater._refuse(message) %}
     {% endif %}
-    {{ return(trait in traits[target.type]) }}
 {% endmacro %}
+
+
+{% macro _require_files(feature, way_out) %}
+    {% if not highwater._engine_has("files") %}
+        {% set message %}
+            {{ feature }} needs DuckDB, because {{ target.type }} cannot read or write files.
+            {{ way_out }}
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# Whether the statements of this run share a transaction. Profiles, hooks and dbt 2 can each take
+   it away, so the engine is asked. #}
+{% macro _has_transaction() %}
+    {% if not (highwater._keeps_session() and highwater._engine_has("transactions")) %}
+        {{ return(false) }}
+    {% endif %}
+    {% set query = "select txid_current() as id" %}
+    {{ return(highwater._query(query)[0].id == highwater._query(query)[0].id) }}
+{% endmacro %}
+
+
+{% macro default__hw_traits() %} {{ return({"adapter": none, "has": []}) }} {% endmacro %}
 
 
 {# The type that a table keeps for a value of this type. #}
-{% macro default__hw_storable(type) %}
-    {{ return(type) }}
-{% endmacro %}
+{% macro default__hw_storable(type) %} {{ return(type) }} {% endmacro %}
 
 
 {# The value in a form that can be tested for equality. #}
-{% macro default__hw_comparable(value, column) %}
-    {{ return(value) }}
-{% endmacro %}
+{% macro default__hw_comparable(value) %} {{ return(value) }} {% endmacro %}
 
 
-{% macro default__hw_md5(text) %}
-    {{ return('md5(' ~ text ~ ')') }}
-{% endmacro %}
+{% macro default__hw_md5(text) -%} md5({{ text }}) {%- endmacro %}
 
 
 {# One of 65,536 groups that a row falls in, by these columns. #}
 {% macro default__hw_bucket(columns) -%}
-    cast(abs({{ highwater._engine('row_hash', columns) }} % 65536) as integer)
+    cast(abs({{ highwater._engine("row_hash", columns) }} % 65536) as integer)
 {%- endmacro %}
 
 
 {# How to count distinct keys: an aggregate to add up, and what to group it by. #}
 {% macro default__hw_count_keys(columns) %}
-    {{ return({'count': 'count(distinct (' ~ highwater._list(columns) ~ '))', 'by': none}) }}
+    {% set aggregate %}
+        count(distinct ({{ highwater._list(columns) }}))
+    {% endset %}
+    {{ return({"aggregate": aggregate, "group_by": none}) }}
 {% endmacro %}
 
 
-{% macro default__hw_scratch_name(name) %}
-    {{ return(name) }}
-{% endmacro %}
+{# Readies the place for scratch relations, before any model runs. #}
+{% macro default__hw_open_scratch() %} {% endmacro %}
 
 
-{% macro default__hw_create_scratch(form, name, sql) -%}
-    create temporary {{ form }} {{ name }} as {{ sql }}
-{%- endmacro %}
+{% macro default__hw_scratch_name(name) %} {{ return(name) }} {% endmacro %}
 
 
-{% macro default__hw_create_index(relation, expression) %}
-{% endmacro %}
+{% macro default__hw_create_index(relation, expression) %} {% endmacro %}
 
 
 {# Runs a statement that other threads may run on the same table. #}
-{% macro default__hw_append(sql) %}
-    {% do highwater._run(sql) %}
-{% endmacro %}
+{% macro default__hw_append(sql) %} {% do highwater._run(sql) %} {% endmacro %}
 
 
 {# Keeps a second dbt process from loading the same table at once. #}
-{% macro default__hw_lock(name) %}
+{% macro default__hw_lock(name, has_transaction) %} {% endmacro %}
+
+
+{# Runs statements so that all of them take effect or none, in a run that has no transaction. #}
+{% macro default__hw_run_atomically(statements) %}
+    {% for statement in statements %} {% do highwater._run(statement) %} {% endfor %}
+{% endmacro %}
+
+
+{# The statements that make these writes, which apply/writes.sql describes. #}
+{% macro default__hw_write_statements(writes) %}
+    {% set statements = [] %}
+    {% if writes.removes %}
+        {% do statements.append(highwater._delete_statement(writes)) %}
+    {% endif %}
+
+    {% if writes.updated %}
+        {% set update %}
+            update {{ writes.table }} as stored
+            set
+                {%- for column in writes.columns %}
+                {{ column.quoted }} = changed.{{ column.quoted }}{{ "," if not loop.last }}
+                {%- endfor %}
+            from ({{ writes.updated }}) as changed
+            where {{ highwater._equal(writes.key, "stored", "changed") }}
+        {% endset %}
+        {% do statements.append(update) %}
+    {% endif %}
+
+    {% set insert %}
+        insert into {{ writes.table }} ({{ highwater._list(writes.columns) }})
+        {{ writes.inserted }}
+    {% endset %}
+    {{ return(statements + [insert]) }}
+{% endmacro %}
+
+
+{% macro _delete_statement(writes) %}
+    delete from {{ writes.table }}
+    {% if writes.removed_keys %}
+        where ({{ highwater._list(writes.key) }}) in ({{ writes.removed_keys }})
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _retype_statements(relation, columns) %}
+    {% set statements = [] %}
+    {% for column in columns %}
+        {% set alter %}
+            alter table {{ relation }} alter column {{ column.quoted }} type {{ column.type }}
+        {% endset %}
+        {% do statements.append(alter) %}
+    {% endfor %}
+    {{ return(statements) }}
 {% endmacro %}

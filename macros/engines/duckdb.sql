@@ -1,74 +1,127 @@
+{% macro duckdb__hw_traits() %}
+    {{ return({
+        "adapter": "duckdb",
+        "has": [
+            "transactions", "stable_reads", "cheap_count", "cheap_hashes", "slow_updates", "files"
+        ],
+    }) }}
+{% endmacro %}
+
+
 {% macro duckdb__hw_describe(sql) %}
     {% set columns = [] %}
-    {% for row in highwater._query('describe ' ~ sql) %}
-        {% do columns.append({'name': row['column_name'], 'type': row['column_type']}) %}
+    {% for row in highwater._query("describe " ~ sql) %}
+        {% do columns.append({"name": row["column_name"], "type": row["column_type"]}) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}
 
 
-{% macro duckdb__hw_text(value, column) -%}
-    {%- if column.kind == 'timestamptz' -%} cast(timezone('UTC', {{ value }}) as varchar)
-    {%- elif column.kind == 'float' -%}
-        cast(cast(cast(case when isnan({{ value }}) then cast('nan' as double) else cast({{ value }} as double) + 0 end as bit) as bigint) as varchar)
-    {%- elif column.kind == 'decimal' -%} regexp_replace(cast({{ value }} as varchar), '^(-?)\.', '\10.')
-    {%- elif column.kind == 'binary' -%} lower(hex({{ value }}))
-    {%- elif column.kind == 'nested' -%} cast(to_json({{ value }}) as varchar)
+{% macro duckdb__hw_text(value, kind) -%}
+    {%- if kind == "timestamptz" -%} cast(timezone('UTC', {{ value }}) as varchar)
+    {%- elif kind == "float" -%}
+        case
+            when isnan({{ value }}) then cast('nan' as double) else cast({{ value }} as double) + 0
+        end::bit::bigint::varchar
+    {%- elif kind == "decimal" -%} regexp_replace(cast({{ value }} as varchar), '^(-?)\.', '\10.')
+    {%- elif kind == "binary" -%} lower(hex({{ value }}))
+    {%- elif kind == "nested" -%} cast(to_json({{ value }}) as varchar)
     {%- else -%} cast({{ value }} as varchar)
     {%- endif -%}
 {%- endmacro %}
 
 
 {# hash() alone confuses [] with NULL, and 0 with -1 in 128-bit numbers. #}
-{% macro duckdb__hw_row_hash(columns) -%}
-    hash(hash(
-    {%- for column in columns -%}
-        {%- if column.kind == 'nested' -%} cast({{ column.quoted }} as varchar)
-        {%- elif modules.re.match('(?i)u?hugeint|decimal\\((19|[23]\\d)', column.type) -%} {{ column.quoted }}, cast({{ column.quoted }} as double)
-        {%- else -%} {{ column.quoted }}
-        {%- endif -%}
-        {{ ', ' if not loop.last }}
-    {%- endfor -%}
-    ))
-{%- endmacro %}
+{% macro duckdb__hw_row_hash(columns) %}
+    {% set wide_number = "U?HUGEINT|DECIMAL\\((?:19|[23]\\d).*" %}
+    {% set hashed %}
+        {%- for column in columns -%}
+            {%- if column.kind == "nested" -%}
+                cast({{ column.quoted }} as varchar)
+            {%- elif highwater._fits(wide_number, column.type | upper) -%}
+                {{ column.quoted }}, cast({{ column.quoted }} as double)
+            {%- else -%}
+                {{ column.quoted }}
+            {%- endif -%}
+            {{ ", " if not loop.last }}
+        {%- endfor -%}
+    {% endset %}
+    hash(hash({{ hashed }}))
+{% endmacro %}
 
 
-{# Neighbouring ids share a bucket: they are stored together, so they are summed and found faster. #}
+{# Neighbouring ids share a bucket: they are stored together, so they are summed and found
+   faster. #}
 {% macro duckdb__hw_bucket(columns) -%}
-    {%- if columns | map(attribute='kind') | list == ['integer'] -%}
+    {%- if columns | map(attribute="kind") | list == ["integer"] -%}
         coalesce(cast(({{ columns[0].quoted }} >> 8) & 65535 as integer), -1)
-    {%- else -%}
-        {{ highwater.default__hw_bucket(columns) }}
+    {%- else -%} {{ highwater.default__hw_bucket(columns) }}
     {%- endif -%}
 {%- endmacro %}
 
 
 {# One bit for each id is many times faster than count(distinct). #}
 {% macro duckdb__hw_count_keys(columns) %}
-    {% if columns | map(attribute='kind') | list != ['integer'] %}
+    {% if columns | map(attribute="kind") | list != ["integer"] %}
         {{ return(highwater.default__hw_count_keys(columns)) }}
     {% endif %}
     {% set id = columns[0].quoted %}
-    {{ return({'count': 'bit_count(bit_or(cast(1 as ubigint) << cast(' ~ id ~ ' & 63 as ubigint)))', 'by': id ~ ' >> 6'}) }}
+    {% set aggregate %}
+        bit_count(bit_or(cast(1 as ubigint) << cast({{ id }} & 63 as ubigint)))
+    {% endset %}
+    {{ return({"aggregate": aggregate, "group_by": id ~ " >> 6"}) }}
 {% endmacro %}
 
 
-{% macro duckdb__hw_hex_to_integer(text) -%}
-    cast('0x' || {{ text }} as bigint)
-{%- endmacro %}
+{% macro duckdb__hw_utf8(text) -%} encode({{ text }}) {%- endmacro %}
+
+
+{% macro duckdb__hw_hex_to_integer(text) -%} cast('0x' || {{ text }} as bigint) {%- endmacro %}
+
+
+{# With no session to hold temporary tables, a database in memory lasts as long as the process. #}
+{% macro duckdb__hw_open_scratch() %}
+    {% if not highwater._keeps_session() %}
+        {% do highwater._run("attach if not exists ':memory:' as highwater_scratch") %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro duckdb__hw_scratch_name(name) %}
+    {{ return(name if highwater._keeps_session() else "highwater_scratch.main." ~ name) }}
+{% endmacro %}
+
+
+{% macro duckdb__hw_create_scratch(form, name, sql) %}
+    {% set lifetime = "temporary" if highwater._keeps_session() else "" %}
+    {% set create %}
+        create or replace {{ lifetime }} {{ form }} {{ name }} as {{ sql }}
+    {% endset %}
+    {{ return(create) }}
+{% endmacro %}
+
+
+{% macro duckdb__hw_run_atomically(statements) %}
+    {% do highwater._run((["begin"] + statements + ["commit"]) | join(";\n")) %}
+{% endmacro %}
 
 
 {# A table with an index cannot be altered. #}
-{% macro duckdb__hw_widen(relation, column) %}
-    {% set indexes = highwater._query(
-        'select index_name, sql from duckdb_indexes() where (database_name, schema_name, table_name) = ('
-        ~ highwater._literal(relation.database) ~ ', ' ~ highwater._literal(relation.schema) ~ ', ' ~ highwater._literal(relation.identifier) ~ ')'
-    ) %}
+{% macro duckdb__hw_widen_statements(relation, columns) %}
+    {% set query %}
+        select index_name, sql
+        from duckdb_indexes()
+        where database_name = {{ highwater._literal(relation.database) }}
+            and schema_name = {{ highwater._literal(relation.schema) }}
+            and table_name = {{ highwater._literal(relation.identifier) }}
+    {% endset %}
+    {% set indexes = highwater._query(query) %}
+
+    {% set drops = [] %}
     {% for index in indexes %}
-        {% do highwater._run('drop index ' ~ relation.without_identifier() ~ '.' ~ adapter.quote(index.index_name)) %}
+        {% set name = highwater._table(relation.database, relation.schema, index.index_name) %}
+        {% do drops.append("drop index " ~ name) %}
     {% endfor %}
-    {% do highwater._run('alter table ' ~ relation ~ ' alter column ' ~ column.quoted ~ ' type ' ~ column.type) %}
-    {% for index in indexes %}
-        {% do highwater._run(index.sql) %}
-    {% endfor %}
+    {% set alters = highwater._retype_statements(relation, columns) %}
+    {{ return(drops + alters + indexes | map(attribute="sql") | list) }}
 {% endmacro %}

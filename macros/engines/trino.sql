@@ -1,89 +1,144 @@
+{% macro trino__hw_traits() %}
+    {{ return({"adapter": "trino", "has": ["cheap_count"]}) }}
+{% endmacro %}
+
+
 {% macro trino__hw_describe(sql) %}
-    {% set cursor = adapter.add_query('select * from (' ~ sql ~ '\n) as described limit 0')[1] %}
-    {% do cursor.fetchall() %}
-    {% set columns = [] %}
-    {% for column in cursor.description %}
-        {% do columns.append({'name': column[0] | lower, 'type': column[1]}) %}
-    {% endfor %}
-    {{ return(columns) }}
+    {% set query %}
+        select * from {{ highwater._subquery(sql) }} as described limit 0
+    {% endset %}
+    {{ return(highwater._cursor_columns(query)) }}
 {% endmacro %}
 
 
 {# Iceberg has one text type, no small integers, and microseconds. #}
 {% macro trino__hw_storable(type) %}
-    {% set type = modules.re.sub('\\b(var)?char\\(\\d+\\)', 'varchar', type) %}
-    {% set type = modules.re.sub('\\b(tiny|small)int\\b', 'integer', type) %}
-    {% if modules.re.search('\\btime(stamp)?\\(([7-9]|1\\d)\\)', type) %}
-        {% do highwater._refuse("Iceberg keeps microseconds, and would round a " ~ type ~ ". Cast the column to a precision of 6 in the model.") %}
+    {% if modules.re.search("\\btime(stamp)?\\(([7-9]|1\\d)\\)", type) %}
+        {% set message %}
+            Iceberg keeps microseconds, and would round a {{ type }}.
+            Cast the column to a precision of 6 in the model.
+        {% endset %}
+        {% do highwater._refuse(message) %}
     {% endif %}
-    {{ return(modules.re.sub('\\b(time|timestamp)(\\(\\d\\)|(?= with))', '\\1(6)', type)) }}
+    {% set type = modules.re.sub("\\b(var)?char\\(\\d+\\)", "varchar", type) %}
+    {% set type = modules.re.sub("\\b(tiny|small)int\\b", "integer", type) %}
+    {{ return(modules.re.sub("\\b(time|timestamp)(\\(\\d\\)|(?= with))", "\\1(6)", type)) }}
 {% endmacro %}
 
 
-{% macro trino__hw_text(value, column) -%}
-    {%- if column.kind == 'timestamptz' -%} cast(cast({{ value }} at time zone 'UTC' as timestamp(6)) as varchar)
-    {%- elif column.kind == 'float' -%} cast(from_big_endian_64(to_ieee754_64(cast({{ value }} as double) + 0)) as varchar)
-    {%- elif column.kind == 'binary' -%} lower(to_hex({{ value }}))
-    {%- elif column.kind == 'nested' -%} json_format(cast({{ value }} as json))
+{% macro trino__hw_text(value, kind) -%}
+    {%- if kind == "timestamptz" -%}
+        cast(cast({{ value }} at time zone 'UTC' as timestamp(6)) as varchar)
+    {%- elif kind == "float" -%}
+        cast(from_big_endian_64(to_ieee754_64(cast({{ value }} as double) + 0)) as varchar)
+    {%- elif kind == "binary" -%} lower(to_hex({{ value }}))
+    {%- elif kind == "nested" -%} json_format(cast({{ value }} as json))
     {%- else -%} cast({{ value }} as varchar)
     {%- endif -%}
 {%- endmacro %}
 
 
-{# Each value is a mark and, unless it is NULL, eight bytes. The result is a decimal, so that its sums do not overflow. #}
-{% macro trino__hw_row_hash(columns) -%}
-    cast(from_big_endian_64(xxhash64(concat(
-    {%- for column in columns -%}
-        coalesce(x'01' ||
-        {%- if column.kind == 'integer' %} to_big_endian_64({{ column.quoted }})
-        {%- else %} xxhash64(to_utf8({{ highwater._engine('text', column.quoted, column) }}))
-        {%- endif %}, x'00'),
-    {%- endfor %} x''))) as decimal(38, 0))
-{%- endmacro %}
-
-
-{% macro trino__hw_md5(text) -%}
-    lower(to_hex(md5(to_utf8({{ text }}))))
-{%- endmacro %}
-
-
-{% macro trino__hw_hex_to_integer(text) -%}
-    from_base({{ text }}, 16)
-{%- endmacro %}
-
-
-{# Trino has no temporary tables. A name is the same in every run, so what a crash leaves is replaced. #}
-{% macro trino__hw_scratch_name(name) %}
-    {{ return(api.Relation.create(target.database, target.schema, name) | string) }}
+{# Each value is a mark and, unless it is NULL, eight bytes. The result is a decimal, so that its
+   sums do not overflow. #}
+{% macro trino__hw_row_hash(columns) %}
+    {% set bytes %}
+        {%- for column in columns %}
+            {%- set text = highwater._engine("text", column.quoted, column.kind) %}
+            {%- if column.kind == "integer" %}
+                coalesce(x'01' || to_big_endian_64({{ column.quoted }}), x'00')
+            {%- else %}
+                coalesce(x'01' || xxhash64(to_utf8({{ text }})), x'00')
+            {%- endif %},
+        {%- endfor %}
+        x''
+    {% endset %}
+    cast(from_big_endian_64(xxhash64(concat({{ bytes }}))) as decimal(38, 0))
 {% endmacro %}
 
 
-{% macro trino__hw_create_scratch(form, name, sql) -%}
-    create or replace {{ form }} {{ name }} as {{ sql }}
-{%- endmacro %}
+{% macro trino__hw_md5(text) -%} lower(to_hex(md5(to_utf8({{ text }})))) {%- endmacro %}
+
+
+{% macro trino__hw_utf8(text) -%} to_utf8({{ text }}) {%- endmacro %}
+
+
+{% macro trino__hw_hex_to_integer(text) -%} from_base({{ text }}, 16) {%- endmacro %}
+
+
+{# Trino has no temporary tables. A name is the same in every run, so leftovers are replaced. #}
+{% macro trino__hw_scratch_name(name) %}
+    {{ return(highwater._table(target.database, target.schema, name) | string) }}
+{% endmacro %}
+
+
+{% macro trino__hw_create_scratch(form, name, sql) %}
+    {% set create %}
+        create or replace {{ form }} {{ name }} as {{ sql }}
+    {% endset %}
+    {{ return(create) }}
+{% endmacro %}
+
+
+{# Commits to one Iceberg table conflict. #}
+{% macro trino__hw_append(sql) %} {% do highwater._run_in_turn(sql) %} {% endmacro %}
 
 
 {# Iceberg cannot change a decimal's scale, so the table is replaced, in one commit. #}
-{% macro trino__hw_widen(relation, column) %}
-    {% set select = [] %}
-    {% for stored in highwater._engine('describe', 'select * from ' ~ relation) %}
-        {% set quoted = adapter.quote(stored.name) %}
-        {% do select.append('cast(' ~ quoted ~ ' as ' ~ column.type ~ ') as ' ~ quoted if quoted == column.quoted else quoted) %}
-    {% endfor %}
-    {% set table_properties = dbt.properties() if this is defined and this == relation else '' %}
-    {% do highwater._run('create or replace table ' ~ relation ~ ' ' ~ table_properties ~ ' as select ' ~ select | join(', ') ~ ' from ' ~ relation) %}
+{% macro trino__hw_widen_statements(relation, columns) %}
+    {% set is_model = this is defined and this == relation %}
+    {% set replace %}
+        create or replace table {{ relation }} {{ dbt.properties() if is_model }} as
+        select
+            {%- for stored in highwater._engine("describe", "select * from " ~ relation) %}
+                {%- for column in highwater._named(columns, [stored.name]) %}
+                    cast({{ column.quoted }} as {{ column.type }}) as {{ column.quoted }}
+                {%- else %}
+                    {{ highwater._quote(stored.name) }}
+                {%- endfor %}
+                {{- "," if not loop.last }}
+            {%- endfor %}
+        from {{ relation }}
+    {% endset %}
+    {{ return([replace]) }}
 {% endmacro %}
 
 
-{# Commits to one Iceberg table conflict, so threads take turns; `graph` is the one dict they share.
-   Jinja cannot sleep, so a thread waits by querying. After a while it takes the holder for dead. #}
-{% macro trino__hw_append(sql) %}
-    {% for attempt in range(2000) %}
-        {% if graph.setdefault('highwater_turn', thread_id) == thread_id %}
-            {% break %}
-        {% endif %}
-        {% do highwater._run('select 1') %}
-    {% endfor %}
-    {% do highwater._run(sql) %}
-    {% do graph.pop('highwater_turn', none) %}
+{# Only a single statement is atomic, so one merge makes all the writes. A row to insert matches
+   nothing, not even the stored rows that it replaces. #}
+{% macro trino__hw_write_statements(writes) %}
+    {% set merge %}
+        merge into {{ writes.table }} as stored
+        using (
+            select *, 'insert' as _hw_write from ({{ writes.inserted }}) as inserted
+            {% if writes.updated %}
+                union all
+                select *, 'update' from ({{ writes.updated }}) as updated
+            {% endif %}
+            {% if writes.removes %}
+                union all
+                select distinct
+                    {%- for column in writes.columns %}
+                    {{ column.quoted if column in writes.key else "null" }},
+                    {%- endfor %}
+                    'delete'
+                from ({{ writes.removed_keys or "select * from " ~ writes.table }}) as removed
+            {% endif %}
+        ) as changed
+        on {{ highwater._equal(writes.key, "stored", "changed") }} and _hw_write <> 'insert'
+        when matched and _hw_write = 'delete' then delete
+        when matched then update set
+            {%- for column in writes.columns %}
+            {{ column.quoted }} = changed.{{ column.quoted }}{{ "," if not loop.last }}
+            {%- endfor %}
+        when not matched and _hw_write = 'insert' then
+            insert ({{ highwater._list(writes.columns) }})
+            values ({{ highwater._list(writes.columns, "changed.") }})
+    {% endset %}
+    {% if writes.removes and not writes.removed_keys %}
+        {% set unmatchable %}
+            delete from {{ writes.table }} where {{ highwater._any_null(writes.key) }}
+        {% endset %}
+        {{ return([merge, unmatchable]) }}
+    {% endif %}
+    {{ return([merge]) }}
 {% endmacro %}

@@ -1,37 +1,59 @@
-{# The load as one query, for `dbt compile`, `dbt show`, the docs and unit tests. It writes nothing. #}
-{% macro _dry_run() %}
-    {% set unit_test = model.resource_type == 'unit_test' %}
-    {% set load = highwater._unit_test_load() if unit_test else highwater._new_load(running=false) %}
-    {% set showing = flags.WHICH == 'show' %}
+{# The load as one query, for `dbt compile`, `dbt show` and the docs. It writes nothing. #}
+{% macro _dry_run_sql(spec, selects) %}
+    {% set run = highwater._dry_model_run(spec) %}
+    {% set select = highwater._select(selects, spec, highwater._nothing_around()) %}
 
-    {# `show` runs the SELECT anyway, so it can be asked for its columns. Other commands must work
-       even if it cannot run yet, and go by the columns of the last load. #}
-    {% set describable = unit_test or (showing and not config.get('sql_header')
-        and 'ephemeral' not in highwater._parents() | map(attribute='config.materialized')) %}
-    {% set load.assumed = none if describable else highwater._last_columns(load) %}
-
-    {% if not describable and not load.assumed %}
-        {% set load.whole, load.probing = true, not showing %}
-        {{ return('-- The rows that highwater reads on a first build.\n' ~ highwater._render_as(load, false)) }}
+    {# `show` runs the SELECT anyway, so it can be asked for its columns. #}
+    {% set runs_alone = not (config.get("sql_header") or highwater._has_ephemeral_parent()) %}
+    {% if highwater._command_shows() and runs_alone %}
+        {{ return(highwater._load(run, spec, select).rows) }}
     {% endif %}
-    {% set writes = highwater._find_changes(load) %}
-    {{ return(highwater._with_steps(load, writes)) }}
+
+    {# Other commands must work even if it cannot run yet, and go by the last load's columns. #}
+    {% set columns = highwater._last_columns(run, spec, select) %}
+    {% if columns %}
+        {% set ignored = highwater._lower_names(highwater._named(columns, spec.ignore)) %}
+        {% set assuming = dict(run, assumed_columns=columns) %}
+        {{ return(highwater._load(assuming, dict(spec, ignore=ignored), select).rows) }}
+    {% endif %}
+
+    {% set heading = "-- The rows that highwater reads on a first build.\n" %}
+    {% if highwater._command_shows() %}
+        {% set first_build = dict(run, table=none) %}
+        {% set plan = {"reads": "everything"} %}
+        {{ return(heading ~ highwater._read_window(first_build, select, {}, plan).sql) }}
+    {% endif %}
+    {{ return(heading ~ highwater._without_marks(select.unfiltered)) }}
 {% endmacro %}
 
 
-{% macro _last_columns(load) %}
-    {% set last = highwater._last_load(load.relation) if flags.INTROSPECT and load.target and not load.reads_files else none %}
-    {% if not last or last.definition != highwater._definition(load) or load.unchanged is mapping %}
+{% macro _unit_test_sql(spec, selects) %}
+    {% set run = highwater._unit_test_run() %}
+    {% set spec = highwater._with_key(spec, run.unique_key) %}
+    {% set select = highwater._select(selects, spec, highwater._nothing_around()) %}
+    {{ return(highwater._load(run, spec, select).rows) }}
+{% endmacro %}
+
+
+{# dbt itself puts the CTEs of ephemeral parents around a dry run's query. #}
+{% macro _nothing_around() %} {{ return({"before": "", "after": ""}) }} {% endmacro %}
+
+
+{# The columns that the SELECT had at the last load, or none if they cannot stand in for today's. #}
+{% macro _last_columns(run, spec, select) %}
+    {% if not (run.table and highwater._command_flags().introspect) %} {{ return(none) }}
+    {% elif select.reads_files or spec.unchanged is mapping %} {{ return(none) }}
+    {% endif %}
+    {% set last = highwater._last_load(run.logged_name) %}
+    {% set settings = highwater._settings(run.model, spec, select.window) %}
+    {% if not (last and highwater._has_same_settings(last, settings)) %}
         {{ return(none) }}
     {% endif %}
 
-    {% set names, columns = fromjson(last.model_columns), [] %}
-    {% for column in highwater._engine('describe', 'select * from ' ~ load.target) if column.name | lower in names %}
-        {% do columns.append(column) %}
+    {% set stored = highwater._engine("describe", "select * from " ~ run.table) %}
+    {% set columns = highwater._named(stored, last.filled) %}
+    {% for name in spec.operation + spec.old_key %}
+        {% do columns.append({"name": name, "type": "varchar"}) %}
     {% endfor %}
-    {% for name in highwater._instructions(load) %}
-        {% do columns.append({'name': name, 'type': 'varchar'}) %}
-    {% endfor %}
-    {% set load.ignore = load.ignore | map('lower') | select('in', names) | list %}
     {{ return(columns) }}
 {% endmacro %}

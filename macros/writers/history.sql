@@ -1,61 +1,105 @@
-{% macro history(key=none, ignore=none) -%}
-    {%- set spec = none if execute else highwater._writer_spec('history', {'key': key, 'ignore': ignore}, kwargs) -%}
-    {%- if not execute and model.resource_type == 'model' -%}
-        {%- do config(unique_key=['checksum', 'from_ts']) -%}
-    {%- endif -%}
-    {{ highwater._writer_sql(spec, caller) }}
-{%- endmacro %}
-
-
-{# The versions that a snapshot opens and closes. `_hw_action` tells a changed row's new version
-   ('update') from a new row ('insert'), and its old version ('close') from a row gone ('delete'). #}
-{% macro _diff_for_history(load, body) %}
-    {% set time = highwater._snapshot_time(load) %}
-    {% set latest = highwater._latest_snapshot(load) %}
-    {% set replay = latest is not none and time <= latest %}
-    {% set load.current = highwater._valid_at(time) if replay else load.current %}
-    {% set load.next_watermark = none if load.trial else (latest if replay else time) | string %}
-    {% set load.window_text = 'snapshot as of ' ~ time %}
-
-    {% set batch = highwater._read_batch(load, body) %}
-    {% do highwater._check_batch(load, batch, load.key or [{'quoted': '_hw_hash', 'kind': 'other'}]) %}
-    {% if load.running and load.has_repeats %}
-        {% do highwater._check_snapshot_repeats(load, batch) %}
+{# The versions that a snapshot opens and closes. A changed row's new version is an 'update' and its
+   old one a 'close'. A new row is an 'insert', and a row that is gone a 'delete'. #}
+{% macro _history_changes(load, batch) %}
+    {% set shape, snapshot = load.shape, load.plan.snapshot %}
+    {% set checks = [highwater._repeats_check(shape, batch.rows)] if batch.has_repeats else [] %}
+    {% if not load.run.table %}
+        {% set sql = highwater._opened_versions(shape, batch.rows, snapshot.time, "false") %}
+        {% set row_count = (batch.totals or {}).read %}
+        {{ return(highwater._changes({"sql": sql, "checks": checks, "row_count": row_count})) }}
     {% endif %}
 
-    {% set columns = highwater._list(load.columns) %}
-    {% set opening = highwater._checksum(load.compared) ~ ' as checksum, ' ~ highwater._time_literal(time)
-        ~ ' as from_ts, cast(null as timestamp(6)) as until_ts' %}
-    {% if not load.target %}
-        {{ return(highwater._stage_changes(load, 'select ' ~ columns ~ ', ' ~ opening ~ ' from ' ~ batch)) }}
-    {% endif %}
-
-    {% set stored = highwater._step(load, 'stored', highwater._stored_rows(load, load.current ~ ' and ' ~ load.scope), 'table') %}
+    {% set in_scope = shape.current ~ " and " ~ batch.scope %}
+    {% set current = highwater._stored_rows(shape, load.run.table, in_scope) %}
+    {% set stored = highwater._step(load.workspace, "stored", current, "table") %}
+    {% set opened = highwater._unmatched(shape, batch.rows, stored) %}
+    {% set closed = highwater._unmatched(shape, stored, batch.rows) %}
+    {% set has_predecessor = highwater._has_key_in(shape.key, "opened", stored) %}
+    {% set has_successor = highwater._has_key_in(shape.key, "closed", batch.rows) %}
     {% set sql %}
-    select
-        {{ columns }}, {{ opening }},
-        {{ "case when " ~ highwater._has_key_in(load, 'opened', stored) ~ " then 'update' else 'insert' end" if load.key else "'insert'" }} as _hw_action
-    from ({{ highwater._unmatched(load, batch, stored) }}) as opened
-    union all
-    select
-        {{ columns }}, checksum, from_ts, {{ highwater._time_literal(time) }},
-        {{ "case when " ~ highwater._has_key_in(load, 'closed', batch) ~ " then 'close' else 'delete' end" if load.key else "'delete'" }}
-    from ({{ highwater._unmatched(load, stored, batch) }}) as closed
+        {{ highwater._opened_versions(shape, opened, snapshot.time, has_predecessor) }}
+        union all
+        select
+            {{ highwater._list(shape.columns) }},
+            checksum,
+            from_ts,
+            {{ highwater._time_literal(snapshot.time) }} as until_ts,
+            case when {{ has_successor }} then 'close' else 'delete' end as _hw_action,
+            false as _hw_arrived,
+            false as _hw_doubled
+        from {{ closed }} as closed
     {% endset %}
 
-    {% if replay and load.running %}
-        {% do highwater._check_replay(load, sql, time, latest) %}
+    {% if snapshot.is_replay %}
+        {% set checks = checks + [highwater._replay_check(shape, sql, snapshot)] %}
     {% endif %}
-    {{ return(highwater._stage_changes(load, sql)) }}
+    {{ return(highwater._changes({"sql": sql, "checks": checks})) }}
+{% endmacro %}
+
+
+{% macro _opened_versions(shape, rows, time, has_predecessor) %}
+    select
+        {{ highwater._list(shape.columns) }},
+        {{ highwater._checksum(shape.compared) }} as checksum,
+        {{ highwater._time_literal(time) }} as from_ts,
+        cast(null as timestamp(6)) as until_ts,
+        case when {{ has_predecessor }} then 'update' else 'insert' end as _hw_action,
+        false as _hw_arrived,
+        false as _hw_doubled
+    from {{ rows }} as opened
 {% endmacro %}
 
 
 {# The rows of `left` that `right` lacks. The hash only gives the engine something to join on. #}
-{% macro _unmatched(load, left, right) -%}
-    {%- set hashed = '(select *, ' ~ highwater._engine('row_hash', load.compared) ~ ' as _hw_hash from ' -%}
-        select * from {{ hashed }}{{ left }} as hashed) as ours
-        where not exists (
-            select 1 from {{ hashed }}{{ right }} as hashed) as theirs
-            where theirs._hw_hash = ours._hw_hash and not {{ highwater._differ(load.compared, 'ours', 'theirs') }}
-        )
-{%- endmacro %}
+{% macro _unmatched(shape, left, right) %}
+    {% set row_hash = highwater._engine("row_hash", shape.compared) | trim %}
+    (
+        select *
+        from (select *, {{ row_hash }} as _hw_hash from {{ left }} as hashed) as ours
+        where
+            not exists (
+                select 1
+                from (select *, {{ row_hash }} as _hw_hash from {{ right }} as hashed) as theirs
+                where
+                    theirs._hw_hash = ours._hw_hash
+                    and not {{ highwater._differ(shape.compared, "ours", "theirs") }}
+            )
+    )
+{% endmacro %}
+
+
+{% macro _repeats_check(shape, batch_rows) %}
+    {% if shape.key %}
+        {{ return({
+            "rows": highwater._repeated(batch_rows, shape.key),
+            "columns": shape.key,
+            "cause": "the snapshot has several rows for one key",
+            "way_out": "Correct the source, or select one row for each key.",
+        }) }}
+    {% endif %}
+    {{ return({
+        "rows": highwater._repeated(batch_rows, shape.compared),
+        "columns": shape.compared,
+        "cause": "the snapshot has identical rows, which history cannot tell apart",
+        "way_out": "Use `select distinct`, or add a column that differs.",
+    }) }}
+{% endmacro %}
+
+
+{# History is never rewritten. #}
+{% macro _replay_check(shape, changes, snapshot) %}
+    {% set shown = shape.key or shape.compared[:4] %}
+    {% set differing %}
+        select distinct {{ highwater._comparable_list(shown) }} from ({{ changes }}) as changes
+    {% endset %}
+    {% set cause %}
+        the snapshot is dated {{ snapshot.time }}, not after the latest one ({{ snapshot.latest }}),
+        and disagrees with what history holds for that time
+    {% endset %}
+    {{ return({
+        "rows": differing,
+        "columns": shown,
+        "cause": cause,
+        "way_out": "Give highwater_as_of a later time.",
+    }) }}
+{% endmacro %}

@@ -1,12 +1,12 @@
-{% macro reload(every='7 days', ignore=none) -%}
-    {%- set spec = none if execute else highwater._writer_spec('reload', {'ignore': ignore}, kwargs, deletes='hard', period={'every': every}) -%}
-    {{ highwater._writer_sql(spec, caller) }}
-{%- endmacro %}
-
-
-{# Every row is written, as on a first build. Between reloads the body is empty. #}
-{% macro _diff_for_reload(load, body) %}
-    {% set latest = highwater._latest_rows(load, highwater._read_batch(load, body)) %}
-    {% set incoming = '(select *, false as _hw_gone from ' ~ latest ~ ' as latest)' %}
-    {{ return(highwater._stage_changes(load, highwater._first_rows(load, incoming))) }}
+{# Every row is written, as on a first build. Between reloads the batch is empty. #}
+{% macro _reload_changes(load, batch) %}
+    {% set incoming %}
+        (select *, false as _hw_gone from {{ highwater._latest_rows(load, batch) }} as latest)
+    {% endset %}
+    {{ return(highwater._changes({
+        "sql": highwater._first_rows(load, incoming),
+        "checks": highwater._tie_checks(load.shape, batch),
+        "row_count": batch.key_count,
+        "replaces_all": load.run.table is not none and load.plan.reads == "everything",
+    })) }}
 {% endmacro %}

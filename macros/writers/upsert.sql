@@ -1,48 +1,73 @@
-{% macro upsert(deletes=none, version=none, reconcile_every='7 days', ignore=none) -%}
-    {%- set spec = none if execute else highwater._writer_spec(
-        'upsert', {'version': version, 'ignore': ignore}, kwargs, deletes=deletes, period={'reconcile_every': reconcile_every}
-    ) -%}
-    {{ highwater._writer_sql(spec, caller) }}
-{%- endmacro %}
+{% macro _upsert_changes(load, batch) %}
+    {% set shape = load.shape %}
+    {% set checks = highwater._tie_checks(shape, batch) %}
+    {% set present %}
+        select {{ highwater._list(shape.columns) }}, false as _hw_gone
+        from {{ highwater._latest_rows(load, batch) }} as latest
+    {% endset %}
 
-
-{% macro _diff_for_upsert(load, body) %}
-    {% set batch = highwater._read_batch(load, body) %}
-    {% set latest = highwater._latest_rows(load, batch) %}
-    {% set stored = highwater._stored_state(load, load.scope if load.whole else highwater._has_key_in(load, 'stored_rows', batch)) %}
-
-    {% set incoming = 'select ' ~ highwater._list(load.columns) ~ ', false as _hw_gone from ' ~ latest ~ ' as latest' %}
-    {% if stored and load.whole %}
-        {% set incoming = incoming ~ '\n    union all\n    ' ~ highwater._absent_rows(load, stored, batch) %}
+    {% if not load.run.table %}
+        {% set sql = highwater._first_rows(load, highwater._subquery(present)) %}
+        {{ return(highwater._changes(
+            {"sql": sql, "checks": checks, "row_count": batch.key_count}
+        )) }}
+    {% elif load.plan.reads == "everything" %}
+        {% set stored = highwater._stored_state(load, batch.scope) %}
+        {% set all_keys %}
+            {{ present }}
+            union all
+            {{ highwater._absent_rows(load, stored, batch.rows) }}
+        {% endset %}
+        {% set incoming = highwater._step(load.workspace, "incoming", all_keys) %}
+    {% else %}
+        {% set in_batch = highwater._has_key_in(shape.key, "stored_rows", batch.rows) %}
+        {% set stored = highwater._stored_state(load, in_batch) %}
+        {% set incoming = highwater._step(load.workspace, "incoming", present) %}
     {% endif %}
 
-    {% set stale = highwater._is_stale(load, batch) if load.order else 'false' %}
-    {{ return(highwater._stage_changes(load, highwater._state_changes(load, highwater._step(load, 'incoming', incoming), stored, stale))) }}
+    {% set is_stale = highwater._is_stale(load, batch.rows) if shape.order else "false" %}
+    {% set sql = highwater._differing_rows(load, incoming, stored, shape.compared, is_stale) %}
+    {{ return(highwater._changes({"sql": sql, "checks": checks, "matches_keys": true})) }}
 {% endmacro %}
 
 
-{# The stored rows that the source lacks: gone, or if they stay, only those that need undoubling. #}
-{% macro _absent_rows(load, stored, batch) -%}
-    {%- set deleting = load.infers_deletes and load.deletes != 'keep' -%}
-    select {{ highwater._list(load.columns) }}, {{ 'true' if deleting else 'not (' ~ load.current ~ ')' }} from {{ stored }} as stored
-    where not {{ highwater._has_key_in(load, 'stored', batch) }}{{ ' and _hw_doubled' if not deleting }}
-{%- endmacro %}
+{# The stored rows that the source lacks. If they stay, only the doubled ones need writing. #}
+{% macro _absent_rows(load, stored, batch_rows) %}
+    {% set are_gone = load.plan.infers_deletes and load.spec.deletes != "keep" %}
+    select
+        {{ highwater._list(load.shape.columns) }},
+        {% if are_gone %} true as _hw_gone
+        {% else %} not ({{ load.shape.current }}) as _hw_gone
+        {% endif %}
+    from {{ stored }} as stored
+    where
+        not {{ highwater._has_key_in(load.shape.key, "stored", batch_rows) }}
+        {% if not are_gone %} and _hw_doubled {% endif %}
+{% endmacro %}
 
 
-{# Whether an incoming row is an old version, to be skipped. A whole read takes the source's word. #}
-{% macro _is_stale(load, batch) %}
-    {% set older = highwater._is_older(load.order) %}
-    {% if load.reads_files and '_file' in load.columns | selectattr('source') | map(attribute='name') %}
-        {# A file has the last word on its own rows, but none on those of a file that was cleared away. #}
-        {{ return(older ~ ' and stored._file not in (select _file from ' ~ batch ~ ')' if not load.whole or load.deletes != 'hard' else 'false') }}
-    {% elif load.whole %}
-        {{ return('false') }}
+{# Whether an incoming row is an old version, to be skipped. A whole read copies the source row even
+   if its version is older. #}
+{% macro _is_stale(load, batch_rows) %}
+    {% set shape = load.shape %}
+    {% set reads_everything = load.plan.reads == "everything" %}
+    {% set knows_files = load.select.reads_files and highwater._named(shape.selected, ["_file"]) %}
+    {% set is_older = highwater._is_older(shape.order, "incoming", "stored") %}
+    {% set zone = load.select.window.timezone if load.select.window else "UTC" %}
+    {% set first = shape.order[0] %}
+    {% set version = highwater._stamp("stored." ~ first.quoted, first.type, zone) %}
+
+    {% if knows_files and not (reads_everything and load.spec.deletes == "hard") %}
+        {# A file decides about its own rows, but not about those of a file that was cleared
+           away. #}
+        {{ is_older }} and stored._file not in (select _file from {{ batch_rows }})
+    {% elif reads_everything %} false
+    {% elif not version.type or version.type == "id" or load.plan.reads == "range" %} {{ is_older }}
+    {% else %}
+        {# A stamp still in the future at the last load does not count, or no correction could
+           land. #}
+        {% set last_loaded_at = (load.state.last or load.run).started_at %}
+        {{ is_older }}
+        and {{ version.sql }} <= {{ highwater._time_as_stamp(version, last_loaded_at) }}
     {% endif %}
-
-    {# A stamp still in the future at the last load does not count, or its correction could never land. #}
-    {% set version = highwater._stamp('stored.' ~ load.order[0].quoted, load.order[0].type, load.window or {'timezone': 'UTC'}) %}
-    {% if version.type in [none, 'id'] or load.mode == 'backfill' %}
-        {{ return(older) }}
-    {% endif %}
-    {{ return(older ~ ' and ' ~ version.sql ~ ' <= ' ~ highwater._stamp_literal(version, highwater._in_zone(version, (load.last or load).started_at))) }}
 {% endmacro %}

@@ -1,12 +1,10 @@
-with earning_orders as (
-    select
-        cast(orders.ordered_at as date) as order_date,
-        orders.product_id,
-        orders.amount
-    from {{ ref('orders') }} as orders
-    inner join {{ ref('order_statuses') }} as statuses on orders.status = statuses.status
-    where statuses.is_revenue
-)
+with
+    earning_orders as (
+        select cast(orders.ordered_at as date) as order_date, orders.product_id, orders.amount
+        from {{ ref('orders') }} as orders
+        inner join {{ ref('order_statuses') }} as statuses on orders.status = statuses.status
+        where statuses.is_revenue
+    )
 
 select
     earning_orders.order_date,

@@ -1,7 +1,1 @@
-select
-    customer_id,
-    customer_name,
-    email,
-    city,
-    tier
-from {{ source('shop', 'customers') }}
+select customer_id, customer_name, email, city, tier from {{ source('shop', 'customers') }}

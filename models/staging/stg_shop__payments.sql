@@ -1,7 +1,1 @@
-select
-    payment_id,
-    order_id,
-    method,
-    amount,
-    paid_at
-from {{ source('shop', 'payments') }}
+select payment_id, order_id, method, amount, paid_at from {{ source('shop', 'payments') }}

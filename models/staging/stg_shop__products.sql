@@ -1,7 +1,1 @@
-select
-    product_id,
-    product_name,
-    category,
-    price,
-    updated_at
-from {{ source('shop', 'products') }}
+select product_id, product_name, category, price, updated_at from {{ source('shop', 'products') }}

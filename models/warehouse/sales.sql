@@ -6,7 +6,6 @@
 ) }}
 
 -- depends_on: {{ source('landing', 'sales') }}
-
 {% call highwater.upsert(version='sold_at', deletes='keep') %}
     select * from {{ highwater.changed_files('data/landing/sales/dt=*/*.parquet') }}
 {% endcall %}

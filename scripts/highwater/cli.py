@@ -47,9 +47,10 @@ def _demo(args: Namespace) -> None:
 
 
 def _report(args: Namespace) -> None:
-    from highwater.report import write_report
+    from highwater.report import DbtProject, write_report
 
-    write_report(args.project_dir, args.profiles_dir, args.target, args.output)
+    project = DbtProject(args.project_dir, args.profiles_dir, args.target, args.dbt)
+    write_report(project, args.output)
     print(f"Wrote {args.output}")
 
 
@@ -101,6 +102,7 @@ def _parser() -> ArgumentParser:
     report = command("report", _report, "draw any project's load log as one HTML page", project)
     report.add_argument("--profiles-dir", type=Path, help="the folder that holds profiles.yml")
     report.add_argument("--target", help="the dbt target (default: the profile's own)")
+    report.add_argument("--dbt", help="the project's dbt command (default: dbt on the PATH)")
     report.add_argument(
         "--output",
         type=Path,

@@ -1,10 +1,12 @@
 import gc
+import os
 
 import pytest
 from dbt_common.tests import enable_test_caching
 from engines import ENGINES
 from harness import Project
 from hypothesis import HealthCheck, Phase, settings
+from runners import Dbt2, InProcess
 
 # Keeps parsed Jinja between runs. A change of --vars makes dbt parse everything again.
 enable_test_caching()
@@ -27,12 +29,19 @@ settings.load_profile("quick")
 
 def pytest_addoption(parser):
     parser.addoption("--engine", choices=ENGINES, default="duckdb")
+    parser.addoption("--dbt2", metavar="COMMAND", help="run the scenarios on this dbt 2")
     parser.addoption("--all", action="store_true", help="on Trino, run more than the core tests")
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "engines(*names): the engines that a test runs on")
-    config.addinivalue_line("markers", "core: in the subset that runs on Trino by default")
+    for marker in [
+        "engines(*names): the engines that a test runs on",
+        "core: in the subset that runs on Trino and on dbt 1.12",
+        "slow: left out of `make test`",
+        "dbt1: dbt 2 cannot do what it tests, or the test reaches into dbt 1",
+        "dbt2: only for dbt 2",
+    ]:
+        config.addinivalue_line("markers", marker)
 
 
 def runs_on(item, engine, everything):
@@ -43,9 +52,18 @@ def runs_on(item, engine, everything):
     return engine != "trino" or everything or item.get_closest_marker("core")
 
 
+def runs_with(item, is_dbt_2):
+    if is_dbt_2:
+        return "runner" in item.fixturenames and not item.get_closest_marker("dbt1")
+    return not item.get_closest_marker("dbt2")
+
+
 def pytest_collection_modifyitems(config, items):
     engine, everything = config.getoption("engine"), config.getoption("all")
-    items[:] = [item for item in items if runs_on(item, engine, everything)]
+    is_dbt_2 = bool(config.getoption("dbt2"))
+    items[:] = [
+        item for item in items if runs_on(item, engine, everything) and runs_with(item, is_dbt_2)
+    ]
 
 
 @pytest.fixture(scope="session")
@@ -54,9 +72,15 @@ def engine(request):
 
 
 @pytest.fixture(scope="session")
-def shared_project(engine, tmp_path_factory):
+def runner(request):
+    command = request.config.getoption("dbt2")
+    return Dbt2(os.path.abspath(command)) if command else InProcess()
+
+
+@pytest.fixture(scope="session")
+def shared_project(engine, runner, tmp_path_factory):
     """One folder for each worker, so that dbt parses the macros once."""
-    project = Project(tmp_path_factory.mktemp("project"), engine)
+    project = Project(tmp_path_factory.mktemp("project"), engine, runner)
     yield project
     project.engine.clear()
 

@@ -5,6 +5,7 @@ from contextlib import closing
 from uuid import uuid4
 
 import duckdb
+from highwater.shop.databases import READABLE_BY_DBT_2
 
 
 class DuckDB:
@@ -18,7 +19,7 @@ class DuckDB:
         return {"type": "duckdb", "path": str(self.path)}
 
     def sql(self, query):
-        with duckdb.connect(self.path) as connection:
+        with duckdb.connect(self.path, config=READABLE_BY_DBT_2) as connection:
             connection.execute("set timezone = 'UTC'")
             return connection.execute(query).fetchall()
 

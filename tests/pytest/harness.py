@@ -7,14 +7,12 @@ the model is `m`.
 import json
 import re
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
 import yaml
 from engines import ENGINES
-from highwater.runner import run_dbt
 
 ROOT = Path(__file__).parents[2]
 COLUMNS = "id integer, status varchar, at_time timestamp(6)"
@@ -40,8 +38,9 @@ def arguments(values):
 
 
 class Project:
-    def __init__(self, folder, engine):
+    def __init__(self, folder, engine, runner):
         self.folder = folder
+        self.runner = runner
         self.engine = ENGINES[engine](folder)
         self.sql = self.engine.sql
         self.schema = self.engine.schema
@@ -53,7 +52,7 @@ class Project:
         self.engine.clear()
         self.sql(f"create schema if not exists {self.schema}")
         self.types = {}
-        for name in ("models", "files", "landing"):
+        for name in ("models", "macros", "files", "landing"):
             shutil.rmtree(self.folder / name, ignore_errors=True)
         flags = {"send_anonymous_usage_stats": False}
         self.write("dbt_project.yml", {"name": "scratch", "profile": "scratch", "flags": flags})
@@ -130,15 +129,15 @@ class Project:
         variables = {f"highwater_{name}": value for name, value in variables.items()}
         flags = ["--vars", json.dumps(variables, default=str)] if variables else []
         # dbt's parse cache holds for one set of vars, so each set has its own.
-        cache = "-".join(["target", *variables])
-        quiet = ["--log-level-file", "none", "--no-write-json", "--target-path", cache]
-        if args[0] == "docs":
-            quiet.remove("--no-write-json")
-        # dbt inspects its call stack on every run, which under pytest's takes longer than the run.
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(
-                run_dbt, self.folder, [*args, *flags, *quiet], self.folder
-            ).result()
+        self.target_path = "-".join(["target", *variables])
+        return self.runner.run(self.folder, [*args, *flags], self.target_path)
+
+    def show(self, name="m"):
+        return self.runner.show(self.folder, name)
+
+    def compiled(self, name="m"):
+        """The model's compiled file, as the last command left it."""
+        return (self.folder / self.target_path / f"compiled/scratch/models/{name}.sql").read_text()
 
     def run(self, *flags, **variables):
         result = self.dbt("run", "--warn-error", *flags, **variables)
@@ -155,7 +154,7 @@ class Project:
         assert self.everything() == before
 
     def operation(self, name, *flags, **args):
-        args = json.dumps(args, default=str)
+        args = json.dumps(args, default=str, ensure_ascii=False)
         return self.dbt("run-operation", f"highwater.{name}", "--args", args, *flags)
 
     def test(self, test="matches_source", name="m", **arguments):
@@ -165,8 +164,9 @@ class Project:
         entry = {f"highwater.{test}": {"arguments": arguments}}
         self.write("models/tests.yml", {"models": [{"name": name, "data_tests": [entry]}]})
         result = self.dbt("test")
-        assert result.results, result.output
-        return SimpleNamespace(status=str(result.results[-1].status), output=result.output)
+        assert result.nodes, result.output
+        verdict = list(result.nodes.values())[-1]
+        return SimpleNamespace(status=verdict.status, output=result.output)
 
     # This table
 

@@ -45,7 +45,8 @@ def test_wrong_arguments_fail_at_parse_time(project, writer, inside, words):
         f"{{% if is_incremental() %}} {{{{ highwater.{inside} }}}} {{% endif %}}" if inside else ""
     )
     project.model(writer, f"select 1 as id {window}", unique_key="id")
-    result = project.dbt("parse")
+    # dbt 2 does not parse the incremental branch.
+    result = project.dbt("run" if inside and project.runner.is_dbt_2 else "parse")
     assert not result.success
     for word in ["highwater refused m", *words]:
         assert word in result.output
@@ -94,7 +95,7 @@ def test_a_window_needs_a_writer(project):
     project.write(
         "models/m.sql", f"select * from {SOURCE} where {{{{ highwater.since_watermark('id') }}}}"
     )
-    assert "only inside a writer" in project.dbt("parse").output
+    assert "only inside a writer" in project.dbt("compile").output
 
 
 @pytest.mark.parametrize(
@@ -122,6 +123,15 @@ def test_a_model_that_would_go_wrong_silently_is_refused(project, body, words):
     project.refused(words)
 
 
+@pytest.mark.dbt1
 def test_another_adapter_is_told_that_it_is_unsupported(project):
     project.model("history()", "{% do target.update({'type': 'snowflake'}) %} select 1 as id")
     assert "the snowflake adapter is not supported" in project.dbt("parse").output
+
+
+@pytest.mark.dbt2
+@pytest.mark.parametrize("setting", ["fail", "sync_all_columns"])
+def test_a_setting_that_dbt_2_gets_wrong_is_refused(project, setting):
+    project.upsert(config={"on_schema_change": setting})
+    project.source((1, "a", at("10:00")))
+    project.refused(f"on_schema_change is '{setting}'", "append_new_columns")

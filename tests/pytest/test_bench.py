@@ -4,8 +4,12 @@ import json
 import shutil
 from pathlib import Path
 
-from highwater.bench import tools
-from highwater.bench.__main__ import main
+import pytest
+
+from benchmarks import tools
+from benchmarks.__main__ import main
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_right_load_is_timed_and_a_wrong_one_is_not(tmp_path, monkeypatch, capsys):

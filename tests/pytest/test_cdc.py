@@ -188,3 +188,12 @@ def test_a_value_survives_a_long_chain_of_key_changes(project):
     moves = [(n + 1, n, "U", n + 1, "~", n) for n in range(1, 40)]
     deliver(project, moves, [(1, None, "I", 1, "first", 0)], columns=PARTIAL)
     assert project.rows("id, memo") == [(40, "first")]
+
+
+def test_the_ledger_of_a_dropped_table_is_not_trusted(project):
+    project.cdc()
+    deliver(project, [(1, "D", 9, None), (2, "D", 9, None)])
+    project.sql("drop table m")
+    # A new feed, whose sequence starts again.
+    deliver(project, [(1, "I", 1, "a")], [(2, "I", 2, "b")])
+    assert project.rows() == [(1, "a"), (2, "b")]

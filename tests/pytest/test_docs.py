@@ -35,11 +35,14 @@ def test_every_example_model_builds_and_then_idles(project):
     text = "".join(page.read_text() for page in PAGES if page.name != "postgres-cdc.md")
     examples = re.findall(r"```(?:sql|yaml)\n(?:--|#) (models/\S+)\n(.*?)```", text, re.S)
 
+    # dbt 2 cannot run a unit test before its model's first build.
+    first = ["run"] if project.runner.is_dbt_2 else ["build"]
+
     # Backwards first, so that where a page shows a model before and after, both are built.
-    for order in (examples[::-1], examples, examples):
+    for order, command in ((examples[::-1], first), (examples, ["build"]), (examples, ["build"])):
         for path, content in order:
             project.write(path, content)
-        result = project.dbt("build", "--warn-error", as_of="2024-06-30 12:00:00")
+        result = project.dbt(*command, "--warn-error", as_of="2024-06-30 12:00:00")
         assert result.success, result.output
 
     models = {Path(path).stem for path, _ in examples if path.endswith(".sql")}
@@ -50,6 +53,7 @@ def test_every_example_model_builds_and_then_idles(project):
         assert project.log(name).written == 0
 
 
+@pytest.mark.slow
 def test_the_history_walk_through(tmp_path):
     [script] = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/history.md").read_text(), re.S)
     set_up = "highwater init . && highwater generate --rows 200\n"
@@ -71,11 +75,11 @@ def test_the_history_walk_through(tmp_path):
 def test_every_public_macro_and_argument_is_described():
     code = "".join(path.read_text() for path in (ROOT / "macros").rglob("*.sql"))
     public = {
-        ("test_" if kind == "test" else "") + name: re.findall(r"(?:^|, )(\w+)", signature)
-        for kind, name, signature in re.findall(r"{% (macro|test) ([a-z]\w*)\((.*)\) -?%}", code)
+        ("test_" if kind == "test" else "") + name: re.findall(r"(?:^|,)\s*(\w+)", signature)
+        for kind, name, signature in re.findall(r"{% (macro|test) ([a-z]\w*)\(([^)]*)\)", code)
         if "__" not in name
     }
-    described = yaml.safe_load((ROOT / "macros/public.yml").read_text())["macros"]
+    described = yaml.safe_load((ROOT / "macros/public/public.yml").read_text())["macros"]
     assert public == {
         macro["name"]: [argument["name"] for argument in macro.get("arguments", [])]
         for macro in described

@@ -2,7 +2,7 @@ import pytest
 import yaml
 from harness import SOURCE, at
 
-SAMPLE = ["--sample", "{start: '2020-01-01 11:00:00', end: '2020-01-02 00:00:00'}"]
+SAMPLE = ["--sample", '{"start": "2020-01-01 11:00:00", "end": "2020-01-02 00:00:00"}']
 ROWS = [(1, "a", at("01:00")), (2, "b", at("12:00"))]
 
 
@@ -54,7 +54,9 @@ def test_a_view_left_empty_by_a_trial_run_deletes_nothing(project, models):
 
 
 def test_compile_docs_and_show_write_nothing(project, models):
-    for command in (["compile"], ["docs", "generate"]):
+    # dbt 2 has no `docs generate`.
+    docs = [] if project.runner.is_dbt_2 else [["docs", "generate"]]
+    for command in (["compile"], *docs):
         result = project.dbt(*command)
         assert result.success, result.output
     assert project.tables() == {"src"}
@@ -62,25 +64,23 @@ def test_compile_docs_and_show_write_nothing(project, models):
     project.run()
     project.add((3, "new", at("13:00")))
     before = project.everything()
-    for command in (["compile"], ["docs", "generate"], ["compile", "--no-introspect"]):
+    for command in (["compile"], *docs, ["compile", "--no-introspect"]):
         result = project.dbt(*command)
         assert result.success, result.output
     for name in models:
-        [shown] = project.dbt("show", "--select", name).results
-        assert [row["id"] for row in shown.agate_table] == [3]
+        assert [row["id"] for row in project.show(name)] == [3]
     assert project.everything() == before
 
 
 def test_the_compiled_model_runs_in_a_console(project):
     project.upsert()
     project.source((1, "old", at("09:00")), (1, "a", at("10:00")))
-    [shown] = project.dbt("show", "--select", "m").results
-    assert [row["status"] for row in shown.agate_table] == ["a"]
+    assert [row["status"] for row in project.show()] == ["a"]
     project.run()
     project.add((2, "b", at("11:00")))
-    [compiled] = project.dbt("compile", "--select", "m").results
-    assert "at_time > cast('2020-01-01 09:00:00' as timestamp(6))" in compiled.node.compiled_code
-    assert project.sql(compiled.node.compiled_code) == [(2, "b", at("11:00"))]
+    assert project.dbt("compile", "--select", "m").success
+    assert "at_time > cast('2020-01-01 09:00:00' as timestamp(6))" in project.compiled()
+    assert project.sql(project.compiled()) == [(2, "b", at("11:00"))]
 
 
 UNIT_TEST = """
@@ -110,10 +110,13 @@ def test_a_unit_test_sees_the_merge_rules_and_writes_nothing(project):
     project.upsert()
     project.source(*ROWS)
     project.write("models/unit.yml", yaml.safe_load(UNIT_TEST))
+    if project.runner.is_dbt_2:
+        # dbt 2 takes the types of `expect` from the model's table.
+        project.run()
     result = project.dbt("build", "--warn-error", "--full-refresh")
     assert result.success, result.output
     before = project.everything()
-    assert [str(test.status) for test in project.dbt("test").results][-1] == "pass"
+    assert [test.status for test in project.dbt("test").nodes.values()] == ["pass"]
     assert project.everything() == before
 
 

@@ -3,17 +3,109 @@
 import os
 import random
 import subprocess
-import sys
 import time
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
+import yaml
 from dbt.adapters.sql import SQLConnectionManager
 from harness import SOURCE, at
 
 KILLS = int(os.environ.get("HIGHWATER_KILLS", 3))
-WRITES = ("insert", "delete", "merge", "alter", "create table", "create or replace", "commit")
+WRITES = (
+    "begin;",
+    "update",
+    "insert",
+    "delete",
+    "merge",
+    "alter",
+    "create table",
+    "create or replace",
+    "commit",
+)
+
+
+MODES = {
+    "duckdb": ["default", "disable_transactions"],
+    "postgres": ["default", "autocommit", "before_begin"],
+    "trino": ["default"],
+}
+
+
+def pytest_generate_tests(metafunc):
+    if "mode" in metafunc.fixturenames:
+        # dbt 2 never has a transaction.
+        is_dbt_2, engine = metafunc.config.getoption("dbt2"), metafunc.config.getoption("engine")
+        metafunc.parametrize("mode", ["default"] if is_dbt_2 else MODES[engine])
+
+
+def set_transactions(project, mode):
+    """Take away the run's transaction in one of the ways that users do."""
+    if mode == "before_begin":
+        settings = yaml.safe_load((project.folder / "dbt_project.yml").read_text())
+        hook = {"sql": "select 1", "transaction": False}
+        project.write("dbt_project.yml", settings | {"models": {"+pre-hook": [hook]}})
+    elif mode != "default":
+        project.targets(dev={mode: True})
+
+
+@pytest.mark.engines("duckdb", "postgres")
+@pytest.mark.parametrize("writer", ["history(key='id')", "reload('run')", "upsert('hard')"])
+def test_a_write_that_the_table_rejects_loses_nothing(project, writer, mode):
+    set_transactions(project, mode)
+    key = {} if "history" in writer else {"unique_key": "id"}
+    project.model(writer, f"select * from {SOURCE}", incremental_strategy=None, **key)
+    project.source((1, "a", None), (2, "b", None), (3, "c", None))
+    project.run()
+    project.sql("alter table m alter column status set not null")
+    before = project.everything()
+
+    project.source((1, None, None), (2, "edited", None))
+    result = project.dbt("run")
+    assert not result.success and "null" in result.output.lower()
+    assert project.everything() == before
+
+    project.source((1, "fixed", None), (2, "edited", None))
+    project.run()
+    current = "m where until_ts is null" if "history" in writer else "m"
+    assert project.rows(table=current) == [(1, "fixed"), (2, "edited")]
+
+
+def test_a_doubled_key_that_the_source_lacks_is_repaired_and_kept(project, mode):
+    set_transactions(project, mode)
+    project.upsert(deletes="soft", reconcile_every="never")
+    project.source((1, "a", at("10:00")), (2, "b", at("10:00")), (3, "c", at("10:00")))
+    project.run()
+    project.sql("insert into m select * from m where id < 3")
+    project.source((2, "b", at("10:00")), (3, "edited", at("11:00")))
+    project.run(reconcile=True)
+    assert project.rows("id, status, _deleted_at is null") == [
+        (1, "a", False),
+        (2, "b", True),
+        (3, "edited", True),
+    ]
+
+
+@pytest.mark.engines("postgres")
+def test_two_processes_that_load_one_model_take_turns(project, mode):
+    set_transactions(project, mode)
+    project.upsert()
+    project.source((1, "a", at("10:00")))
+    project.run()
+    project.add((2, "b", at("11:00")))
+    # Each would still be between its merge and its log when the other read the log.
+    project.upsert(config={"post_hook": "select pg_sleep(4)"})
+    assert project.dbt("parse").success
+
+    command = [project.runner.executable, "run", "--no-write-json"]
+    processes = [subprocess.Popen(command, cwd=project.folder) for _ in range(2)]
+    assert [process.wait() for process in processes] == [0, 0]
+    assert project.rows() == [(1, "a"), (2, "b")]
+    assert project.rows("load_number, rows_inserted", "highwater_load_log") == [
+        (1, 1),
+        (2, 1),
+        (3, 0),
+    ]
 
 
 @pytest.mark.core
@@ -73,10 +165,12 @@ def history_story(project, base):
     yield "id, status, until_ts is null", [(1, "a", False), (2, "b", False), (2, "edited", True)]
 
 
+@pytest.mark.slow
+@pytest.mark.dbt1
 @pytest.mark.parametrize(
     "story", [pytest.param(upsert_story, marks=pytest.mark.core), cdc_story, history_story]
 )
-def test_a_failure_at_each_write_is_put_right_by_the_next_run(project, story, monkeypatch):
+def test_a_failure_at_each_write_is_put_right_by_the_next_run(project, story, mode, monkeypatch):
     add_query, state = SQLConnectionManager.add_query, {"left": None}
 
     def failing(self, sql, *args, **kwargs):
@@ -95,6 +189,7 @@ def test_a_failure_at_each_write_is_put_right_by_the_next_run(project, story, mo
     monkeypatch.setattr(SQLConnectionManager, "add_query", failing)
     for allowed in range(20):
         project.reset()
+        set_transactions(project, mode)
         steps = story(project, "id integer, status varchar, at_time timestamp(6)")
         next(steps)
         project.run()
@@ -111,6 +206,7 @@ def test_a_failure_at_each_write_is_put_right_by_the_next_run(project, story, mo
     assert project.rows(columns) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.engines("duckdb")
 def test_a_killed_process_loses_and_doubles_nothing(project):
     """Set HIGHWATER_KILLS for a longer run."""
@@ -123,10 +219,12 @@ def test_a_killed_process_loses_and_doubles_nothing(project):
     )
     project.run()
 
+    starting, done = ("hook", "Summary:") if project.runner.is_dbt_2 else ("START sql", "Done.")
+
     def start(flags):
-        command = [Path(sys.executable).with_name("dbt"), "run", "--no-use-colors", *flags]
+        command = [project.runner.executable, "run", *flags]
         process = subprocess.Popen(command, cwd=project.folder, stdout=subprocess.PIPE, text=True)
-        assert any("START sql" in line for line in process.stdout)
+        assert any(starting in line for line in process.stdout)
         return process
 
     durations, killed = {}, 0
@@ -142,14 +240,15 @@ def test_a_killed_process_loses_and_doubles_nothing(project):
             if flags in durations:
                 time.sleep(chance.uniform(0, durations[flags]))
                 process.kill()
-                killed += "Done." not in process.stdout.read()
+                killed += done not in process.stdout.read()
             else:
-                assert any("Done." in line for line in process.stdout)
+                assert any(done in line for line in process.stdout)
                 durations[flags] = time.monotonic() - began
 
-        # Whatever the kill left, the log and the table agree on whether the day is loaded.
-        loaded = project.sql(f"select count(*) from m where id = {-day}") == [(1,)]
-        assert (project.log().watermark_after == str(today)) == loaded
+        # The log is never ahead of the table. With a transaction, it is never behind it either.
+        is_logged = project.log().watermark_after == str(today)
+        is_loaded = "m" in project.tables() and bool(project.rows("id", f"m where id = {-day}"))
+        assert is_loaded >= is_logged if project.runner.is_dbt_2 else is_loaded == is_logged
         project.run()
         for table in ("m", "(select id, status, at_time from past where until_ts is null)"):
             source = "src" if table == "m" else "(from src where id % 10 = 0)"

@@ -10,6 +10,8 @@ import duckdb
 import pytest
 from highwater.runner import run_dbt
 
+pytestmark = pytest.mark.slow
+
 CHECKOUT = Path(__file__).parents[2]
 UV = shutil.which("uv", path=Path(sys.executable).parent) or "uv"
 

@@ -110,7 +110,7 @@ def test_where_and_store_failures_work(project):
     config = {"where": "id < 3", "store_failures": True, "alias": "failures"}
     test = {"highwater.matches_source": {"arguments": {"source": SOURCE}, "config": config}}
     project.write("models/tests.yml", {"models": [{"name": "m", "data_tests": [test]}]})
-    assert not project.dbt("test").success
+    assert [test.status for test in project.dbt("test").nodes.values()] == ["fail"]
     assert project.rows("*", f"{project.schema}_dbt_test__audit.failures") == [(2, "missing")]
 
 
@@ -119,4 +119,4 @@ def test_a_limit_on_the_test_does_not_hide_a_failure_behind_warnings(project):
     plain_table(project, *[(n, "a") for n in range(50)])
     test = {"highwater.matches_source": {"arguments": {"source": SOURCE}, "config": {"limit": 2}}}
     project.write("models/tests.yml", {"models": [{"name": "m", "data_tests": [test]}]})
-    assert not project.dbt("test").success
+    assert [test.status for test in project.dbt("test").nodes.values()] == ["fail"]

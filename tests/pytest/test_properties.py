@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 from test_deltas import Link
 
+pytestmark = pytest.mark.slow
+
 HOUR = timedelta(hours=1)
 FUTURE, ANCIENT = datetime(2099, 1, 1), datetime(1850, 1, 1)
 # Hypothesis draws only the seed: left to itself it would spend its few stories on trivial values.
@@ -145,6 +147,20 @@ def random_feed(chance, partial):
     return events, table, last
 
 
+def feed_table(project, deletes):
+    """Each key's sequence and values, and whether it is flagged as deleted."""
+    flagged = "_deleted_at is not null" if deletes == "soft" else "false"
+    return {key: row for key, *row in project.rows(f"id, seq, memo, n, {flagged}")}
+
+
+def written(before, after):
+    """The rows inserted, updated and deleted, by comparing two states of that table."""
+    kept = before.keys() & after.keys()
+    flagged = {key for key in kept if after[key][-1] and not before[key][-1]}
+    updated = {key for key in kept - flagged if after[key] != before[key]}
+    return len(after) - len(kept), len(updated), len(before) - len(kept) + len(flagged)
+
+
 @pytest.mark.parametrize(("deletes", "partial"), [("hard", False), ("hard", True), ("soft", True)])
 def test_a_feed_in_any_order_split_and_replay_ends_in_one_table(project, deletes, partial):
     @given(seeds)
@@ -159,14 +175,17 @@ def test_a_feed_in_any_order_split_and_replay_ends_in_one_table(project, deletes
             "id integer, was integer, op varchar, seq integer, memo varchar, n integer, "
             "arrived timestamp(6)"
         )
+        before = {}
         for day, (start, end) in enumerate(zip(cuts, cuts[1:], strict=False), 1):
             project.source(
                 *[(*event, at("10:00", day)) for event in delivered[start:end]], columns=columns
             )
             project.run()
+            after = feed_table(project, deletes)
             log = project.log()
-            accounted = log.rows_inserted + log.rows_updated + log.rows_skipped + log.delete_events
-            assert log.rows_read == accounted or (partial and log.rows_skipped == 0)
+            assert log.counts == (end - start, *written(before, after))
+            assert log.delete_events == sum(event[2] in "Dd" for event in delivered[start:end])
+            before = after
         expected = last if deletes == "soft" else table
         assert project.rows("id, memo, n") == sorted((key, *row) for key, row in expected.items())
         if deletes == "soft":

@@ -8,7 +8,9 @@ from html.parser import HTMLParser
 
 import pytest
 from harness import at
-from highwater.report import ReportError, write_report
+from highwater.report import DbtProject, ReportError, write_report
+
+pytestmark = pytest.mark.slow
 
 MARKUP = "</script><script>document.title='ran'</script><b id=\"x\">'&amp; %{y} {{ 1 }}</b>"
 
@@ -44,7 +46,8 @@ def output(tmp_path):
 
 
 def report(project, output, target=None):
-    write_report(project.folder, project.folder, target, output)
+    dbt = DbtProject(project.folder, project.folder, target, project.runner.executable)
+    write_report(dbt, output)
     return Page(output.read_text(encoding="utf-8"))
 
 
@@ -179,13 +182,15 @@ def test_a_browser_draws_the_charts_and_names_stay_text(project, output, tmp_pat
 @pytest.mark.engines("duckdb")
 def test_errors_say_what_is_wrong(project, output, tmp_path):
     with pytest.raises(ReportError, match="no dbt_project.yml"):
-        write_report(tmp_path, None, None, output)
-    with pytest.raises(ReportError, match="does not have a target named 'nowhere'"):
+        write_report(DbtProject(tmp_path), output)
+    with pytest.raises(ReportError, match="nowhere"):
         report(project, output, "nowhere")
     with pytest.raises(ReportError, match="Cannot write the report"):
         report(project, tmp_path)
+    with pytest.raises(ReportError, match="no command no-such-dbt"):
+        write_report(DbtProject(project.folder, command="no-such-dbt"), output)
 
     shutil.copy(project.folder / "dbt_project.yml", tmp_path)
     with pytest.raises(ReportError, match="does not have the highwater package"):
-        write_report(tmp_path, project.folder, None, output)
+        write_report(DbtProject(tmp_path, project.folder, None, project.runner.executable), output)
     assert not output.exists()

@@ -102,6 +102,7 @@ def test_an_incompatible_type_is_refused_unless_the_column_is_empty(project):
     project.refused("the column note", "new name")
 
 
+@pytest.mark.dbt1
 def test_on_schema_change_fail_is_honoured(project):
     project.upsert(config={"on_schema_change": "fail"})
     project.source((1, "a", at("01:00")))
@@ -112,10 +113,11 @@ def test_on_schema_change_fail_is_honoured(project):
 
 @pytest.mark.engines("duckdb", "postgres")
 def test_a_table_with_an_index_and_a_view_on_it_widens(project):
-    project.upsert(config={"indexes": [{"columns": ["status"]}]})
+    project.upsert()
     project.write("models/mart.sql", "select * from {{ ref('m') }}")
     project.source((1, "a", at("01:00")))
     project.run()
+    project.sql("create index by_status on m (status)")
     project.sql("create view outside_dbt as select id from mart")
     project.source((2**40, "b", at("02:00")), columns=COLUMNS.replace("integer", "bigint"))
     project.run("--select", "m")

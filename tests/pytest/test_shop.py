@@ -7,7 +7,6 @@ from uuid import uuid4
 
 import pytest
 from highwater.cli import main
-from highwater.runner import run_dbt
 from highwater.shop.databases import find_target
 from highwater.template import copy_project
 
@@ -15,14 +14,14 @@ ROWS = 7_200  # Ten orders an hour, so day two's window holds 10 - 1 + 200 rows.
 
 
 class Shop:
-    def __init__(self, folder, target):
-        self.folder, self.target = folder, target
+    def __init__(self, folder, target, runner):
+        self.folder, self.target, self.runner = folder, target, runner
 
     def highwater(self, *args):
         assert main([*args, "--target", self.target]) == 0
 
     def dbt(self, *args, target=None):
-        run = run_dbt(self.folder, [*args, "--target", target or self.target])
+        run = self.runner.run(self.folder, [*args, "--target", target or self.target])
         assert run.success, run.output
         assert "deprecat" not in run.output.lower()
         return run
@@ -40,11 +39,11 @@ class Shop:
 
 
 @pytest.fixture
-def shop(engine, tmp_path, monkeypatch):
+def shop(engine, runner, tmp_path, monkeypatch):
     copy_project(tmp_path)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HIGHWATER_SCHEMA", f"shop_{uuid4().hex[:8]}")
-    yield Shop(tmp_path, "dev" if engine == "duckdb" else engine)
+    yield Shop(tmp_path, "dev" if engine == "duckdb" else engine, runner)
     if engine != "duckdb":
         target = find_target(tmp_path, engine)
         for database in [*target.warehouses, target.source]:
@@ -54,9 +53,11 @@ def shop(engine, tmp_path, monkeypatch):
 
 
 def warnings(run):
-    return {result.node.name for result in run.results if result.status == "warn"}
+    return {name for name, node in run.nodes.items() if node.status == "warn"}
 
 
+@pytest.mark.slow
+@pytest.mark.core
 @pytest.mark.engines("duckdb", "postgres")
 def test_the_story(shop):
     shop.highwater("generate", "--rows", str(ROWS))
@@ -76,8 +77,10 @@ def test_the_story(shop):
     shop.highwater("next-day")
     assert warnings(shop.dbt("build")) == {"orders_matches_source", "revenue_matches_source"}
     shop.dbt("run", "--full-refresh")
-    shop.dbt("test", "--warn-error")
-    shop.dbt("source", "freshness", "--warn-error")
+    tested = shop.dbt("test", "--warn-error", "--vars", "{unit_tests: true}")
+    assert "orders_skips_an_older_version" in tested.nodes
+    if not shop.runner.is_dbt_2:
+        shop.dbt("source", "freshness", "--warn-error")
 
     shop.highwater("generate", "--rows", str(ROWS))
     assert not find_target(shop.folder, shop.target).warehouses[0].relations()
@@ -106,6 +109,8 @@ def test_generate_leaves_a_schema_that_it_cannot_tell_is_its_own(shop, capsys):
     assert shop.query("select id from orders") == [(7,)]
 
 
+@pytest.mark.slow
+@pytest.mark.dbt1
 def test_the_demo_compares_three_loads_and_mirrors_the_history(shop, capsys):
     assert main(["demo", "--rows", str(ROWS), "--seed", "5"]) == 0
     table = [re.split(r"\s*[│|]\s*", line)[1:5] for line in capsys.readouterr().out.splitlines()]
@@ -116,6 +121,8 @@ def test_the_demo_compares_three_loads_and_mirrors_the_history(shop, capsys):
     assert shop.query(history, warehouse=1) == shop.query(history)
 
 
+@pytest.mark.slow
+@pytest.mark.dbt1
 def test_the_docs_describe_every_model_and_column(shop):
     shop.highwater("generate", "--rows", "200")
     shop.dbt("build", "--exclude-resource-type", "test", "--exclude-resource-type", "unit_test")

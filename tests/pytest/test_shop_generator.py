@@ -164,6 +164,7 @@ def test_a_mistake_gets_advice_and_writes_nothing(args, advice, capsys):
     assert set(Path().rglob("*")) == before
 
 
+@pytest.mark.slow
 def test_dbt_explains_a_missing_source_and_a_locked_warehouse():
     assert "Run `highwater generate` first" in run_dbt(Path(), ["build"]).output
     highwater("generate", *SMALL)

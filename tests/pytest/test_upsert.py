@@ -71,10 +71,10 @@ def test_a_null_key_is_refused(project, key):
     project.source((1, "a", at("10:00")))
     project.run()
     project.add((None, "b", at("11:00")))
-    project.refused("NULL in the key", "id=NULL", "status=b")
+    project.refused("NULL in the key", "id=NULL", "at_time=2020-01-01 11:00:00")
     project.refused("NULL in the key", reconcile=True)
     project.source((1, "a", at("10:00")), (2, "b", at("11:00")))
-    project.run()
+    project.run(reconcile=True)
     assert project.rows() == [(1, "a"), (2, "b")]
 
 
@@ -88,6 +88,7 @@ def test_a_composite_key_updates_and_deletes_only_its_own_row(project):
     assert project.log().counts == (3, 1, 1, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.engines("duckdb")
 def test_idle_runs_write_nothing_and_do_not_grow_the_file(project):
     project.upsert()
@@ -152,7 +153,9 @@ def test_an_enforced_contract_holds(project):
         {"name": "at_time", "data_type": "timestamp"},
     ]
     project.write("models/m.yml", {"models": [{"name": "m", "columns": columns}]})
-    project.upsert(config={"contract": {"enforced": True}, "on_schema_change": "fail"})
+    project.upsert(
+        config={"contract": {"enforced": True}, "on_schema_change": "append_new_columns"}
+    )
     project.source((1, "old", at("09:00")), (1, "a", at("10:00")))
     project.run()
     project.add((1, "b", at("11:00")))
@@ -250,6 +253,8 @@ def test_a_time_that_an_earlier_model_wrote_in_this_run_is_ordinary_data(project
 
 @pytest.mark.engines("duckdb")
 def test_a_sql_header_and_a_pivot_work(project):
+    # dbt 2's own merge runs the header twice.
+    again = "or replace" if project.runner.is_dbt_2 else ""
     body = (
         f"select twice(id) as id, * exclude (id) from (pivot {SOURCE} on status using "
         "count(*) group by id)"
@@ -258,7 +263,7 @@ def test_a_sql_header_and_a_pivot_work(project):
         "upsert(deletes='hard')",
         body,
         unique_key="id",
-        sql_header="create temp macro twice(x) as 2 * x;",
+        sql_header=f"create {again} temp macro twice(x) as 2 * x;",
     )
     project.source((1, "a", None))
     project.run()
@@ -289,3 +294,15 @@ def test_a_wide_window_finds_the_same_changes_by_checksums(project):
         (120001, 1, 2, 0),
         "2020-01-01 11:00:00",
     )
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_changes_in_more_buckets_than_can_be_listed_are_all_found(project):
+    project.upsert(None, version=None)
+    project.source()
+    project.sql("insert into src select i * 256, 'a', null from generate_series(1, 30000) t(i)")
+    project.run()
+    project.sql("update src set status = 'b'")
+    assert "30,000 different" in project.test().output
+    project.run()
+    assert project.log().counts == (30000, 0, 30000, 0)

@@ -221,19 +221,20 @@ def test_a_model_that_moves_onto_another_table_reads_what_that_table_lacks(proje
     assert len(project.rows(table="old")) == 3
 
 
-@pytest.mark.parametrize("how", ["clone", "defer"])
+@pytest.mark.parametrize("how", [pytest.param("clone", marks=pytest.mark.dbt1), "defer"])
 def test_a_clone_or_a_deferred_run_has_no_use_for_the_other_watermark(project, how):
     project.targets(ci={"schema": f"{project.schema}_ci"})
     project.upsert()
     project.source((1, "a", at("01:00")), (2, "b", at("12:00")))
     project.run()
-    assert project.dbt("docs", "generate", "--empty-catalog").success
+    assert project.dbt("compile").success
     state = project.write(
         "files/manifest.json", (project.folder / "target/manifest.json").read_text()
     )
     flags = ["--target", "ci", "--state", str(state.parent)]
     if how == "clone":
-        assert project.dbt("clone", *flags).success
+        cloned = project.dbt("clone", *flags)
+        assert cloned.success, cloned.output
     project.add((3, "c", at("02:00")))
     project.run(*flags, "--defer")
     assert len(project.rows(table=f"{project.schema}_ci.m")) == 3
@@ -413,3 +414,80 @@ def test_totals_count_whole_groups(project, body):
     project.add((1, "c", at("11:00")))
     project.run()
     assert (project.rows("id, n"), project.log().rows_read) == ([(1, 3), (2, 1)], 1)
+
+
+@pytest.mark.parametrize(
+    "select", ["id, at_time + interval '5' hour at_time", "id, at_time + interval '5' hour seen"]
+)
+def test_a_stamp_moved_forward_under_a_bare_alias_is_refused(project, select):
+    project.upsert(select=select, version=None)
+    project.source((1, "a", at("10:00")))
+    project.refused("ahead of the at_time")
+
+
+def test_a_stamp_that_only_later_runs_ahead_is_refused_then(project):
+    stamp = "case when status = 'odd' then at_time + interval '5' hour else at_time end as at_time"
+    project.upsert(select=f"id, {stamp}")
+    project.source((1, "a", at("10:00")))
+    project.run()
+    project.add((2, "odd", at("11:00")))
+    project.refused("ahead of the at_time")
+
+
+def test_a_stamp_that_nothing_names_is_found_by_its_values(project):
+    renamed = f"select id, created, at_time stamped, due from {SOURCE}" + project.filter(
+        "'at_time'"
+    )
+    body = f"select id, created, due, stamped as seen from ({renamed}) as renamed"
+    project.model("upsert(deletes='hard')", body, unique_key="id")
+    columns = "id integer, created timestamp(6), at_time timestamp(6), due timestamp(6)"
+    rows = [(1, at("01:00"), at("01:00"), at("09:00", 5)), (2, at("01:00"), at("10:00"), None)]
+    project.source(*rows, columns=columns)
+    project.run()
+    project.add((3, at("02:00"), at("11:00"), None))
+    project.run()
+    log = project.log()
+    assert (log.mode, log.counts) == ("incremental", (2, 1, 0, 0))
+    assert log.watermark_after == "2020-01-01 11:00:00"
+
+
+def test_a_filter_of_the_users_own_does_not_make_the_stamp_look_wrong(project):
+    own = "{% if is_incremental() %} and status <> 'settled' {% endif %}"
+    body = f"select * from {SOURCE}" + project.filter("'at_time'") + own
+    project.model("upsert(version='at_time', deletes='hard')", body, unique_key="id")
+    project.source((1, "settled", at("10:00")))
+    project.run()
+    project.add((2, "open", at("11:00")))
+    project.run()
+    assert (project.log().mode, project.rows("id")) == ("incremental", [(1,), (2,)])
+
+
+def test_an_incremental_branch_may_query_its_table_from_a_macro(project):
+    project.write(
+        "macros/highest.sql",
+        """{% macro highest() %}
+        {{ return(run_query('select max(id) from ' ~ this)[0][0] if execute else 0) }}
+        {% endmacro %}""",
+    )
+    own = "{% if is_incremental() %} and id > {{ highest() }} {% endif %}"
+    body = f"select * from {SOURCE}" + project.filter("'at_time'") + own
+    project.model("upsert(version='at_time', deletes='hard')", body, unique_key="id")
+    project.source((1, "a", at("10:00")))
+    project.run()
+    project.add((2, "b", at("11:00")), (3, "too late", at("01:00")))
+    project.run()
+    assert (project.log().mode, project.log().counts) == ("incremental", (1, 1, 0, 0))
+
+
+def test_the_compiled_file_shows_the_select_and_the_window_that_was_read(project):
+    project.upsert()
+    project.source((1, "a", at("01:00")), (2, "b", at("10:00")))
+    project.run()
+    project.run()
+    assert "at_time > 2020-01-01 09:00:00" in project.compiled()
+    assert project.sql(project.compiled()) == [(2, "b", at("10:00"))]
+
+    project.upsert(select="*, 1 as extra")
+    project.run()
+    assert "to fill extra" in project.compiled()
+    assert len(project.sql(project.compiled())) == 2

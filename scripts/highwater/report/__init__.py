@@ -7,24 +7,23 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs  # type: ignore[import-untyped]
 
 from highwater.report.charts import charts_of, format_lookback
-from highwater.report.log import ReportError, read_log
+from highwater.report.log import read_log
+from highwater.report.project import DbtProject, ReportError
 
-__all__ = ["ReportError", "write_report"]
+__all__ = ["DbtProject", "ReportError", "write_report"]
 
 
-def write_report(
-    project_dir: Path, profiles_dir: Path | None, target: str | None, output: Path
-) -> None:
+def write_report(project: DbtProject, output: Path) -> None:
     """Chart the load log of a dbt project's target. Raises ReportError if that cannot be done."""
-    models = read_log(project_dir, profiles_dir, target)
+    models = read_log(project)
     templates = Environment(
         loader=PackageLoader(__name__, "."), autoescape=True, undefined=StrictUndefined
     )
     templates.filters["thousands"] = "{:,}".format
     templates.filters["minute"] = "{:%Y-%m-%d %H:%M}".format
     page = templates.get_template("page.html.jinja").render(
-        project=project_dir.resolve().name,
-        target=target,
+        project=project.folder.resolve().name,
+        target=project.target,
         now=datetime.now(UTC),
         models=models,
         charts_of=charts_of,

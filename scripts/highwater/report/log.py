@@ -1,18 +1,19 @@
 """Read the load log through dbt, which knows the project's engine, credentials and schema."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, fields
 from datetime import datetime
-from decimal import Decimal
 from importlib.resources import files
 from itertools import groupby
-from pathlib import Path
+from typing import Any, Self
 
-from highwater.errors import HighwaterError
-from highwater.runner import run_dbt
+from highwater.report.project import DbtProject
 
-
-class ReportError(HighwaterError):
-    """The log cannot be read or the page cannot be written; the message says what to do."""
+PARSERS: dict[object, Callable[[str], Any]] = {
+    int: int,
+    int | None: int,
+    datetime: datetime.fromisoformat,
+}
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,21 @@ class Load:
     watermark_type: str | None
     watermark_after: str | None
     lookback: int | None
-    max_lateness: Decimal | None
+    max_lateness: int | None
     rows_read: int
     rows_inserted: int
     rows_updated: int
     rows_deleted: int
     rows_missed: int
     is_recent: int
+
+    @classmethod
+    def from_text(cls, row: dict[str, str | None]) -> Self:
+        values: dict[str, Any] = {}
+        for field in fields(cls):
+            text = row[field.name]
+            values[field.name] = None if text is None else PARSERS.get(field.type, str)(text)
+        return cls(**values)
 
     @property
     def rows_written(self) -> int:
@@ -71,23 +80,9 @@ class ModelLog:
         return [load for load in self.loads if load.mode == "reconcile"]
 
 
-def read_log(project_dir: Path, profiles_dir: Path | None, target: str | None) -> list[ModelLog]:
+def read_log(project: DbtProject) -> list[ModelLog]:
     """Every table in the log, by name; none if the log does not exist yet."""
-    if not (project_dir / "dbt_project.yml").is_file():
-        raise ReportError(f"{project_dir} is not a dbt project: it has no dbt_project.yml.")
     query = files("highwater.report").joinpath("recent_loads.sql").read_text(encoding="utf-8")
-    # `dbt show` runs no hooks. Its JSON artifacts would replace those that `dbt retry` needs.
-    args = ["show", "--inline", query, "--limit", "-1", "--output", "json", "--no-write-json"]
-    run = run_dbt(project_dir, args + (["--target", target] if target else []), profiles_dir)
-    if "'highwater' is undefined" in run.output and not run.success:
-        raise ReportError(
-            f"The project in {project_dir} does not have the highwater package. "
-            "Add it to packages.yml and run `dbt deps`."
-        )
-    if not run.success:
-        raise ReportError(f"dbt could not read the load log:\n{run.output}")
-    table = run.results[0].agate_table
-    assert table is not None
-    loads = [Load(**row.dict()) for row in table.rows]
+    loads = [Load.from_text(row) for row in project.query(query)]
     by_relation = groupby(loads, key=lambda load: load.relation)
     return sorted((ModelLog(list(group)) for _, group in by_relation), key=lambda m: m.last.model)

@@ -1,6 +1,6 @@
 {#- A table's latest reconciles are kept apart from its latest loads: on a busy table they are rare
     enough to fall outside them. -#}
-{%- set log_table = load_relation(highwater.load_log()) if execute -%}
+{%- set log_table = load_relation(highwater.load_log()) -%}
 
 {% if log_table %}
 

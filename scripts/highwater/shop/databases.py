@@ -14,6 +14,9 @@ import yaml
 from highwater.errors import HighwaterError
 from highwater.shop.sql import Session, literal, quoted
 
+# dbt 2 brings DuckDB 1.5, which cannot open a file in the format that DuckDB 2 writes by default.
+READABLE_BY_DBT_2: dict[str, Any] = {"storage_compatibility_version": "v1.5.0"}
+
 
 @dataclass(frozen=True)
 class DuckDBFile:
@@ -24,7 +27,7 @@ class DuckDBFile:
 
     def connect(self, read_only: bool = False) -> duckdb.DuckDBPyConnection:
         try:
-            return duckdb.connect(self.path, read_only=read_only)
+            return duckdb.connect(self.path, read_only=read_only, config=READABLE_BY_DBT_2)
         except duckdb.Error as error:
             if "Could not set lock" in str(error):
                 raise HighwaterError(

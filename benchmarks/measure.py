@@ -1,0 +1,130 @@
+"""Run races: reset the warehouse, time a contender, and check what it left before that counts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from benchmarks.data import SHAPES, Dataset
+from benchmarks.plan import DBT_TOOLS, Contender, Race
+from benchmarks.tools import Failed, Tools
+
+
+class Warehouse(Protocol):
+    row_hash: str
+    error: type[Exception]
+
+    def reset(self, race: Race, contender: Contender) -> None: ...
+    def query(self, sql: str) -> tuple[Any, ...]: ...
+
+
+class Wrong(Exception):
+    """A tool reported success, and its result is not right."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of one contender. Unless it is right, it has a problem and no figures."""
+
+    work: str
+    engine: str
+    rows: int
+    shape: str
+    batch: str
+    contender: str
+    verdict: str = "right"
+    problem: str = ""
+    model_seconds: float | None = None
+    checkpoint_seconds: float | None = None
+    macro_seconds: float | None = None
+    process_seconds: float | None = None
+    rows_written: int | None = None
+    peak_bytes: int | None = None
+
+    @property
+    def warm_seconds(self) -> float | None:
+        """Model time for a later model of the same run, which finds its macros compiled."""
+        return self.model_seconds and self.model_seconds - (self.macro_seconds or 0)
+
+
+class Bench:
+    def __init__(self, tools: Tools, warehouses: Mapping[str, Warehouse]) -> None:
+        self.tools = tools
+        self.warehouses = warehouses
+        self.outcomes: dict[object, list[dict[str, Any]]] = defaultdict(list)
+        self.expected: dict[tuple[str, Dataset, str], tuple[Any, ...]] = {}
+
+    def run(self, race: Race) -> Iterator[Run]:
+        """Contenders take turns, so that a busy spell of the machine falls on them all.
+
+        What an earlier race has measured, such as a full refresh of the same data, is used again.
+        """
+        data = race.data
+        for repeat in range(race.repeats):
+            for contender in race.contenders:
+                outcomes = self.outcomes[race.engine, data, contender]
+                if any("problem" in outcome for outcome in outcomes[:repeat]):
+                    continue
+                if repeat == len(outcomes):
+                    outcomes.append(self._measure(race, contender, first=repeat == 0))
+                labels = (race.work, race.engine, data.rows, data.shape, data.batch, contender.name)
+                yield Run(*labels, **outcomes[repeat])
+
+    def _measure(self, race: Race, contender: Contender, first: bool) -> dict[str, Any]:
+        warehouse = self.warehouses[race.engine]
+        try:
+            warehouse.reset(race, contender)
+            self.tools.warm(contender, race.target)
+            if contender.tool not in DBT_TOOLS:
+                warehouse.reset(race, contender)
+            figures = self.tools.time(contender, race.target)
+            self._check(race, contender)
+            if contender.command == "test":
+                figures["rows_written"] = 0
+                if first:
+                    self._check_that_test_can_fail(race, contender)
+            elif contender.closed_by:  # versions opened, and versions closed
+                (figures["rows_written"],) = warehouse.query(f"""
+                    select count(*) - {race.data.rows} + count({contender.closed_by})
+                    from {contender.model}
+                """)
+            elif contender.written:
+                (figures["rows_written"],) = warehouse.query(contender.written)
+        except Wrong as problem:
+            return {"verdict": "wrong", "problem": str(problem)}
+        except (Failed, warehouse.error) as problem:
+            return {"verdict": "failed", "problem": str(problem)}
+        return figures
+
+    def _check(self, race: Race, contender: Contender) -> None:
+        """Compare the count and the sum of row hashes with the source's, sharing no tool's SQL."""
+        pairs = {"source.orders": contender.model}
+        if contender.closed_by:
+            pairs = {
+                "source.orders": f"{contender.model} where {contender.closed_by} is null",
+                "source.superseded": f"{contender.model} where {contender.closed_by} is not null",
+            }
+        warehouse = self.warehouses[race.engine]
+        columns = list(SHAPES[race.data.shape])
+        if race.data.shape == "wide":
+            columns[0] = "id::uuid"  # dlt stores it as text
+        digest = f"select count(*), sum({warehouse.row_hash.format(', '.join(columns))}) from"
+        for source, target in pairs.items():
+            key = (race.engine, race.data, source)
+            if key not in self.expected:
+                self.expected[key] = warehouse.query(f"{digest} {source}")
+            expected, found = self.expected[key], warehouse.query(f"{digest} {target}")
+            if found != expected:
+                raise Wrong(
+                    f"{target} ({found[0]:,} rows) differs from {source} ({expected[0]:,} rows)"
+                )
+
+    def _check_that_test_can_fail(self, race: Race, contender: Contender) -> None:
+        self.warehouses[race.engine].query("""
+            update orders set amount = amount + 1
+            where updated_at = (select min(updated_at) from orders)
+            returning 1
+        """)
+        run = self.tools.dbt(contender, race.target)
+        if not any(result.status == "fail" for result in run.results):
+            raise Wrong(f"the test did not fail after a row was altered:\n{run.output}")

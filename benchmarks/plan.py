@@ -1,0 +1,180 @@
+"""What is timed: the works, their contenders, the default matrix and the goals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from benchmarks.data import MIDNIGHT, ONE_FILE, Dataset
+
+SMALL, MEDIUM, LARGE, HUGE = 10_000, 1_000_000, 10_000_000, 100_000_000
+DBT_TOOLS = ("highwater", "stock")
+TOOLS = (*DBT_TOOLS, "dlt", "sqlmesh")
+ENGINES = ("duckdb", "postgres")
+
+
+@dataclass(frozen=True)
+class Contender:
+    """One way to do a work, with the project in contenders/<tool>."""
+
+    name: str
+    tool: str
+    model: str = "orders"
+    command: str = "run"
+    vars: str = "{}"
+    closed_by: str = ""  # in a history table, the column that is NULL while a version is current
+    written: str = ""  # a query for the rows written, where the tool does not report them
+
+
+LOGGED = """
+    select rows_inserted + rows_updated + rows_deleted from highwater_load_log
+    order by load_number desc limit 1
+"""
+# SQLMesh merges every row of the intervals that it processes.
+LAST_INTERVALS = f"""
+    select count(*) from source.orders where updated_at >= timestamp '{MIDNIGHT}' - interval 1 hour
+"""
+THREE_DAYS = "{lookback: 3 days}"
+
+HIGHWATER = Contender("highwater", "highwater", written=LOGGED)
+HIGHWATER_3_DAYS = replace(HIGHWATER, name="highwater, 3-day lookback", vars=THREE_DAYS)
+HIGHWATER_REFRESH = replace(HIGHWATER, command="run --full-refresh")
+HIGHWATER_RECONCILE = replace(HIGHWATER, vars="{highwater_reconcile: true}")
+HIGHWATER_EVENTS = replace(HIGHWATER, model="orders_from_events")
+HIGHWATER_FILES = replace(HIGHWATER, model="orders_from_files")
+HIGHWATER_HISTORY = Contender("highwater", "highwater", "orders_history", closed_by="until_ts")
+HIGHWATER_TEST = Contender("highwater", "highwater", command="test")
+
+STOCK = Contender("stock", "stock")
+MERGE = Contender("stock merge", "stock")
+MERGE_3_DAYS = Contender("stock merge, 3-day lookback", "stock", vars=THREE_DAYS)
+DELETE_INSERT = Contender("stock delete+insert", "stock", vars="{strategy: delete+insert}")
+REFRESH = Contender("stock full refresh", "stock", command="run --full-refresh")
+DEDUPE = Contender("stock dedupe and merge", "stock", "orders_from_events")
+REREAD = Contender("stock 3-day re-read", "stock", "orders_from_files")
+EXCEPT = Contender("two-way EXCEPT", "stock", command="test")
+SNAPSHOT_CHECK, SNAPSHOT_TIMESTAMP = (
+    Contender(
+        f"dbt snapshot, {by}", "stock", f"orders_by_{by}", "snapshot", closed_by="dbt_valid_to"
+    )
+    for by in ("check", "timestamp")
+)
+DLT = Contender("dlt", "dlt")
+SQLMESH = Contender("SQLMesh", "sqlmesh", written=LAST_INTERVALS)
+
+
+@dataclass(frozen=True)
+class Work:
+    title: str
+    contenders: tuple[Contender, ...]
+    batch: str = "200"
+    deletes: bool = False
+    events: bool = False
+    files: int = 0
+    starts_empty: bool = False
+
+
+WORKS = {
+    "day-two": Work(
+        "Day-two load, with a 1-hour lookback unless it says otherwise",
+        (HIGHWATER, MERGE, DELETE_INSERT, REFRESH, HIGHWATER_3_DAYS, MERGE_3_DAYS, DLT, SQLMESH),
+    ),
+    "first-load": Work("First load", (HIGHWATER, STOCK), batch="", starts_empty=True),
+    "full-refresh": Work("Full refresh", (HIGHWATER_REFRESH, REFRESH), deletes=True),
+    "reconcile": Work("Reconcile", (HIGHWATER_RECONCILE, REFRESH), deletes=True),
+    "test": Work("Testing that the target equals the source", (HIGHWATER_TEST, EXCEPT), batch=""),
+    "history": Work(
+        "History, with hard deletes",
+        (HIGHWATER_HISTORY, SNAPSHOT_CHECK, SNAPSHOT_TIMESTAMP),
+        deletes=True,
+    ),
+    "cdc": Work("CDC batch", (HIGHWATER_EVENTS, DEDUPE), batch="1%", deletes=True, events=True),
+    "files": Work("One new file among 1,000", (HIGHWATER_FILES, REREAD), ONE_FILE, files=1_000),
+    "many-files": Work(
+        "One new file among 10,000", (HIGHWATER_FILES, REREAD), ONE_FILE, files=10_000
+    ),
+}
+POSTGRES_WORKS = ("day-two", "test")
+HUGE_WORKS = ("first-load", "day-two", "reconcile", "test")
+
+
+@dataclass(frozen=True)
+class Race:
+    """Contenders that take turns at one work on one dataset."""
+
+    work: str
+    data: Dataset
+    contenders: tuple[Contender, ...]
+    repeats: int
+    engine: str
+
+    @property
+    def target(self) -> str:
+        """The target in contenders/shared/profiles.yml."""
+        capped = self.engine == "duckdb" and self.data.rows >= HUGE
+        return "duckdb_4gb" if capped else self.engine
+
+
+def race(
+    name: str,
+    rows: int = LARGE,
+    shape: str = "narrow",
+    batch: str = "",
+    only: Sequence[Contender] = (),
+    engine: str = "duckdb",
+) -> Race:
+    work = WORKS[name]
+    if not batch or work.batch in ("", ONE_FILE):
+        batch = work.batch
+    contenders = tuple(only or work.contenders)
+    if engine == "postgres":
+        contenders = tuple(each for each in contenders if each.tool in DBT_TOOLS)
+    repeats = 3
+    if rows >= HUGE:
+        contenders, repeats = contenders[:1], 1
+    data = Dataset(rows, shape, batch, work.deletes, work.events, work.files)
+    return Race(name, data, contenders, repeats, engine)
+
+
+def default_races() -> list[Race]:
+    """Every work at LARGE narrow rows, and as much else as fits 20 minutes on two cores."""
+    charted = (HIGHWATER, MERGE, REFRESH, DLT, SQLMESH)
+    main = (HIGHWATER, MERGE, DELETE_INSERT, REFRESH)
+    return [
+        race("day-two", SMALL, only=charted),
+        race("day-two", MEDIUM, only=charted),
+        *(race(name) for name in WORKS),
+        race("day-two", MEDIUM, only=main, engine="postgres"),
+        race("test", MEDIUM, engine="postgres"),
+        race("day-two", batch="10%", only=main),
+        race("day-two", MEDIUM, "wide", "10%", only=main),
+        race("reconcile", MEDIUM, "wide"),
+        race("test", MEDIUM, "wide"),
+        race("day-two", LARGE, "wide", only=main),
+    ]
+
+
+@dataclass(frozen=True)
+class Goal:
+    """How many times as fast as `theirs` `ours` should be, in model time, at LARGE narrow rows."""
+
+    label: str
+    work: str
+    ours: Contender
+    theirs: Contender
+    speed: float
+    their_rows: int = LARGE
+
+
+GOALS = (
+    Goal("day-two load", "day-two", HIGHWATER, REFRESH, 10),
+    Goal("day-two load, 3-day lookback", "day-two", HIGHWATER_3_DAYS, MERGE_3_DAYS, 2),
+    Goal("day-two load, 1-hour lookback", "day-two", HIGHWATER, MERGE, 0.8),
+    Goal("day-two load", "day-two", HIGHWATER, HIGHWATER, 0.5, their_rows=MEDIUM),
+    Goal("first load", "first-load", HIGHWATER, STOCK, 0.75),
+    Goal("full refresh", "full-refresh", HIGHWATER_REFRESH, REFRESH, 0.75),
+    Goal("reconcile", "reconcile", HIGHWATER_RECONCILE, REFRESH, 2),
+    Goal("`matches_source`", "test", HIGHWATER_TEST, EXCEPT, 5),
+    Goal("history", "history", HIGHWATER_HISTORY, SNAPSHOT_CHECK, 3),
+    Goal("history", "history", HIGHWATER_HISTORY, SNAPSHOT_TIMESTAMP, 2),
+    Goal("100,000 CDC events", "cdc", HIGHWATER_EVENTS, DEDUPE, 1),
+    Goal("one new file among 1,000", "files", HIGHWATER_FILES, REREAD, 2),
+)

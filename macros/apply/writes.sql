@@ -1,0 +1,44 @@
+{# The changes, sorted by the statement that makes them:
+     table, key, columns  where they go
+     removes              whether any stored row is to be removed
+     removed_keys         a query for the keys of those rows, or none if it is all of them
+     updated              a query for the rows to update in place, or none
+     inserted             a query for the rows to add, with those that replace removed ones #}
+{% macro _writes(load, changes, staged) %}
+    {% set counts, is_hard = staged.counts, load.spec.deletes == "hard" %}
+    {% set changes_stored = counts.updated or counts.deleted %}
+    {% if highwater._engine_has("slow_updates") %}
+        {# An update would dirty whole row groups, which the next checkpoint then rewrites. #}
+        {% set is_removed = "_hw_action <> 'insert'" %}
+        {% set removes, updates = changes_stored, false %}
+    {% else %}
+        {% set is_removed = "(_hw_doubled or _hw_action = 'delete')"
+            if is_hard else "_hw_doubled" %}
+        {% set removes, updates = counts.doubled or (is_hard and counts.deleted), changes_stored %}
+    {% endif %}
+
+    {% set key = load.shape.merge_key %}
+    {% set removed_keys %}
+        select {{ highwater._list(key) }} from {{ staged.rows }} as changes where {{ is_removed }}
+    {% endset %}
+    {% set is_added = "(_hw_action = 'insert' or " ~ is_removed ~ ")" %}
+    {% set updated = highwater._rows_to_write(load, staged.rows, "not " ~ is_added) %}
+    {{ return({
+        "table": load.run.table,
+        "key": key,
+        "columns": load.shape.table_columns,
+        "removes": removes or changes.replaces_all,
+        "removed_keys": none if changes.replaces_all else removed_keys,
+        "updated": updated if updates else none,
+        "inserted": highwater._rows_to_write(load, staged.rows, is_added),
+    }) }}
+{% endmacro %}
+
+
+{# The changes that leave a row in the table, in its columns. #}
+{% macro _rows_to_write(load, changes, condition="true") %}
+    select {{ highwater._list(load.shape.table_columns) }}
+    from {{ changes }} as changes
+    where
+        {{ condition }} {% if load.spec.deletes == "hard" %} and _hw_action <> 'delete' {% endif %}
+{% endmacro %}

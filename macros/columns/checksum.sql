@@ -1,0 +1,32 @@
+{# A value as text that every engine spells alike, and that widening a number leaves alone. #}
+{% macro _canonical(value, kind) -%}
+    {%- set text = highwater._engine("text", value, kind) | trim -%}
+    {%- if kind in ["decimal", "timestamp", "timestamptz", "time"] -%}
+        case
+            when strpos({{ text }}, '.') > 0 then rtrim(rtrim({{ text }}, '0'), '.') else {{ text }}
+        end
+    {%- else -%} {{ text }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# History stores this, so it is a format and must not change. Lengths keep the values apart.
+   NULLs are left out, so a new empty column changes nothing. #}
+{% macro _checksum(columns) %}
+    {% set by_name = dict(zip(highwater._lower_names(columns), columns)) %}
+    {% set row_text %}
+        concat(
+            '',
+            {%- for name in by_name | list | sort(case_sensitive=true) %}
+                {%- set column = by_name[name] %}
+                {%- set text = highwater._canonical(column.quoted, column.kind) %}
+                {%- set label = highwater._literal(name | length ~ ":" ~ name) %}
+                coalesce(
+                    {{ label }} || cast(length({{ text }}) as varchar) || ':' || {{ text }}, ''
+                ),
+            {%- endfor %}
+            ''
+        )
+    {% endset %}
+    {{ return(highwater._engine("md5", row_text | trim)) }}
+{% endmacro %}

@@ -1,0 +1,93 @@
+{# Whether two rows differ in any of `columns`. NULL equals NULL. #}
+{% macro _differ(columns, left, right) %}
+    {% set tests %}
+        {%- for column in columns %}
+            {{ "or" if not loop.first }}
+            {{ highwater._comparable(left ~ "." ~ column.quoted, column) }}
+                is distinct from {{ highwater._comparable(right ~ "." ~ column.quoted, column) }}
+        {%- endfor %}
+    {% endset %}
+    {{ return("(" ~ (tests | trim or "false") ~ ")") }}
+{% endmacro %}
+
+
+{% macro _comparable(value, column) %}
+    {% if column.kind in ["nested", "other"] %}
+        {{ return(highwater._engine("comparable", value)) }}
+    {% endif %}
+    {{ return(value) }}
+{% endmacro %}
+
+
+{# A select list of the columns, under their own names, in a form that can be grouped. #}
+{% macro _comparable_list(columns) -%}
+    {%- for column in columns -%}
+        {{ highwater._comparable(column.quoted, column) }} as {{ column.quoted }}
+        {{- ", " if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
+
+
+{# Whether the `left` row sorts before the `right` one by `columns`. NULL is the oldest. #}
+{% macro _is_older(columns, left, right) -%}
+    {%- set ours = left ~ "." ~ columns[0].quoted -%}
+    {%- set theirs = right ~ "." ~ columns[0].quoted -%}
+    (
+        {{ ours }} < {{ theirs }} or ({{ ours }} is null and {{ theirs }} is not null)
+        {%- if columns[1:] %}
+            or (
+                {{ ours }} is not distinct from {{ theirs }}
+                and {{ highwater._is_older(columns[1:], left, right) }}
+            )
+        {%- endif %}
+    )
+{%- endmacro %}
+
+
+{# A condition: the row that goes by `alias` has a key that `relation` has. With no key, none
+   has. #}
+{% macro _has_key_in(key, alias, relation) %}
+    {% if not key %} {{ return("false") }} {% endif %}
+    exists (select 1 from {{ relation }} as keyed where {{ highwater._equal(key, "keyed", alias) }})
+{% endmacro %}
+
+
+{# The rows of `relation` that come last in `order` for their key. `ties` keeps all such rows. #}
+{% macro _newest(relation, key, order, ties=false) %}
+    {% set numbering = "rank()" if ties else "row_number()" %}
+    select *
+    from
+        (
+            select
+                *,
+                {{ numbering }} over (
+                    partition by {{ highwater._list(key) }}
+                    {%- if order %}
+                        order by {{ highwater._list(order, suffix=" desc nulls last") }}
+                    {%- endif %}
+                ) as _hw_place
+            from {{ relation }} as candidates
+        ) as ranked
+    where {{ highwater._is_first("_hw_place") }}
+{% endmacro %}
+
+
+{# A query for the values of `columns` that several rows of `relation` share. #}
+{% macro _repeated(relation, columns) %}
+    select {{ highwater._list(columns) }}
+    from
+        (
+            select {{ highwater._comparable_list(columns) }} from {{ relation }} as all_rows
+        ) as repeats
+    group by {{ highwater._list(columns) }}
+    having count(*) > 1
+{% endmacro %}
+
+
+{# A query for the values of `identity` whose rows are not all alike in `columns`. #}
+{% macro _conflicting(relation, identity, columns) %}
+    {% set variants %}
+        (select distinct {{ highwater._comparable_list(columns) }} from {{ relation }} as all_rows)
+    {% endset %}
+    {{ return(highwater._repeated(variants, identity)) }}
+{% endmacro %}

@@ -1,0 +1,50 @@
+{# A check is a query that must return no rows. It has:
+     rows, columns   the query, and those of its columns that the message may show
+     cause, way_out  the words before and after the examples #}
+{% macro _enforce(check) %}
+    {% set examples = highwater._examples(check.rows, check.columns) %}
+    {% if examples %}
+        {% do highwater._refuse(check.cause | trim ~ ": " ~ examples ~ ". " ~ check.way_out) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# A few rows of a query as text for a message, or "" if it has none. #}
+{% macro _examples(sql, columns) %}
+    {% set query %}
+        select {{ highwater._readable_list(columns) }}
+        from {{ highwater._subquery(sql) }} as examples
+        limit 6
+    {% endset %}
+    {% set rows = highwater._query(query) %}
+    {{ return(highwater._show_rows(rows[:5], columns, has_more=rows | length > 5)) }}
+{% endmacro %}
+
+
+{# A select list of the columns as text, for _show_rows. #}
+{% macro _readable_list(columns) %}
+    {% for column in columns %}
+        {% if column.kind == "float" %} cast({{ column.quoted }} as varchar)
+        {% else %} {{ highwater._canonical(column.quoted, column.kind) }}
+        {% endif %} as shown_{{ loop.index }}{{ "," if not loop.last }}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _show_rows(rows, columns, has_more) %}
+    {% set shown = [] %}
+    {% for row in rows %}
+        {% set cells = [] %}
+        {% for column in columns %}
+            {% set text = row["shown_" ~ loop.index] %}
+            {% do cells.append(column.name ~ "=" ~ ("NULL" if text is none else text[:60])) %}
+        {% endfor %}
+        {% do shown.append("(" ~ cells | join(", ") ~ ")") %}
+    {% endfor %}
+    {{ return(shown | join(", ") ~ (" and more" if has_more else "")) }}
+{% endmacro %}
+
+
+{% macro _reconcile_command(model_name) %}
+    {{ return("dbt run --select " ~ model_name ~ " --vars '{highwater_reconcile: true}'") }}
+{% endmacro %}

@@ -1,0 +1,37 @@
+{# What the dbt command asks for. #}
+{% macro _command_builds() %} {{ return(flags.WHICH in ["run", "build", "retry"]) }} {% endmacro %}
+
+
+{% macro _command_shows() %} {{ return(flags.WHICH == "show") }} {% endmacro %}
+
+
+{# Whether a data test is about to run on real rows, and is not just being compiled. #}
+{% macro _command_tests() %}
+    {{ return(flags.WHICH in ["test", "build", "retry", "show"] and not highwater._is_trial()) }}
+{% endmacro %}
+
+
+{% macro _command_flags() %}
+    {{ return({
+        "full_refresh": flags.FULL_REFRESH or false,
+        "empty": flags.EMPTY or false,
+        "introspect": flags.INTROSPECT or false,
+    }) }}
+{% endmacro %}
+
+
+{# Under --empty or --sample, the sources show only part of their rows. #}
+{% macro _is_trial() %}
+    {% if flags.EMPTY %} {{ return(true) }}
+    {% elif not highwater._on_dbt_2() %}
+        {{ return(invocation_args_dict.get("sample") is not none) }}
+    {% endif %}
+
+    {# dbt 2 tells macros of a sample only through the command line itself. #}
+    {% set command = invocation_args_dict.invocation_command %}
+    {% set variable = env_var("DBT_SAMPLE", "") or env_var("DBT_ENGINE_SAMPLE", "") %}
+    {{ return(" --sample" in command or " --with-sample" in command or variable != "") }}
+{% endmacro %}
+
+
+{% macro _run_started_at() %} {{ return(highwater._wall_clock(run_started_at)) }} {% endmacro %}

@@ -1,0 +1,26 @@
+{# The model's file without its Jinja comments. dbt 2 has it only once parsing is over. #}
+{% macro _model_code() %}
+    {{ return(modules.re.sub("(?s)[{][#].*?[#][}]", "", model.raw_code or "")) }}
+{% endmacro %}
+
+
+{# Whether this is the first time that the model's text and its incremental branch can be seen. #}
+{% macro _is_first_full_view() %} {{ return(execute == highwater._on_dbt_2()) }} {% endmacro %}
+
+
+{# Jinja can reach the model's table only through `this`, or through a macro that is not known. #}
+{% macro _may_query_own_table() %}
+    {% set known = [
+        "config", "env_var", "is_incremental", "ref", "source", "var", "and", "if", "not", "or"
+    ] %}
+    {% set tags = modules.re.findall("(?s)[{][{%].*?[%}][}]", highwater._model_code()) %}
+    {% set words = highwater._words(tags | join(" ")) %}
+    {% for word in words %}
+        {% set is_called = highwater._is_name(word) and words[loop.index:][:1] == ["("] %}
+        {% set is_ours = words[loop.index0 - 2 : loop.index0] == ["highwater", "."] %}
+        {% if word == "this" or (is_called and not is_ours and word not in known) %}
+            {{ return(true) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(false) }}
+{% endmacro %}

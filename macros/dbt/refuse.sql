@@ -1,0 +1,36 @@
+{# Stops the run. The message gives the cause and the way out; the model's name is added here. #}
+{% macro _refuse(message) %}
+    {% do highwater._clean_up() %}
+
+    {% set subject = "highwater refused" %}
+    {% if model is defined and model and model.resource_type in ["model", "test", "unit_test"] %}
+        {% set subject = subject ~ " " ~ model.name %}
+    {% endif %}
+    {% set text = subject ~ ": " ~ highwater._one_line(message) %}
+
+    {% if execute and not highwater._on_dbt_2() %}
+        {# This kind of error is printed without the stack of macros, which tells a user nothing. #}
+        {% do exceptions.raise_database_error(text) %}
+    {% else %} {% do exceptions.raise_compiler_error(text) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# Reports every problem at once. Empty ones are no problems. #}
+{% macro _refuse_any(problems) %}
+    {% set text = problems | select | join("\n") | trim %}
+    {% if text %} {% do highwater._refuse(text) %} {% endif %}
+{% endmacro %}
+
+
+{# Notes a statement to run when the load ends or is refused. The last one noted runs first. #}
+{% macro _clean_up_later(statement) %}
+    {% set earlier = highwater._handed_over("clean-up") or [] %}
+    {% do highwater._hand_over("clean-up", [statement] + earlier) %}
+{% endmacro %}
+
+
+{% macro _clean_up() %}
+    {% set statements = highwater._take_over("clean-up") %}
+    {% if statements %} {% do highwater._run(statements | join(";\n")) %} {% endif %}
+{% endmacro %}

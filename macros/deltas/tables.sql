@@ -1,0 +1,39 @@
+{# A model's name, or a table's. #}
+{% macro _find_history(name) %}
+    {% for node in graph.nodes.values() if node.resource_type == "model" and node.name == name %}
+        {{ return(highwater._node_table(node)) }}
+    {% endfor %}
+    {{ return(highwater._find_table(name)) }}
+{% endmacro %}
+
+
+{# [database.][schema.]table #}
+{% macro _find_table(name) %}
+    {% set parts = (name | string).split(".") %}
+    {% if parts | length > 3 or "" in parts or '"' in name | string %}
+        {% set message %}
+            {{ name }} is no table's name. Give a model's name, or schema.table, without quotes.
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
+    {% set path = [target.database, target.schema][:3 - parts | length] + parts %}
+    {{ return(highwater._table(path[0], path[1], path[2])) }}
+{% endmacro %}
+
+
+{% macro _history_columns(history) %}
+    {% if not highwater._exists(history) %}
+        {% set message %}
+            {{ history }} does not exist on the target {{ target.name }}.
+            Build it first, or check `table` and --target.
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
+    {% set columns = highwater._columns_of("select * from " ~ history) %}
+    {% if not highwater._is_history(columns) %}
+        {% do highwater._refuse(
+            history ~ " is no history table: it lacks checksum, from_ts or until_ts."
+        ) %}
+    {% endif %}
+    {{ return(columns) }}
+{% endmacro %}

@@ -1,0 +1,91 @@
+{# dbt does not show a model's config to macros while it parses, so it is checked before each
+   load. #}
+{% macro _check_config(spec) %}
+    {% set materialized = config.get("materialized") %}
+    {% set strategy = config.get("incremental_strategy") or "default" %}
+    {% set unique_key = config.get("unique_key") or [] %}
+    {% set ignored = spec.ignore | map("lower") | list %}
+    {% set row_filters = [
+        "incremental_predicates", "predicates", "merge_update_columns", "merge_clauses",
+        "merge_on_using_columns", "merge_update_condition", "merge_insert_condition",
+        "merge_update_set_expressions",
+    ] %}
+
+    {% set problems %}
+        {% if materialized != "incremental" %}
+            it is materialized as {{ materialized }}. Set materialized='incremental'.
+        {% endif %}
+        {% if not unique_key %}
+            it has no unique_key.
+            Set unique_key to the column, or list of columns, that identifies a row.
+        {% endif %}
+        {% for name in highwater._as_list(unique_key) if not highwater._is_name(name | trim) %}
+            unique_key holds {{ name }}, which dbt writes into SQL as it is.
+            Give a list for several columns, select an expression under a name,
+            and put double quotes around an odd name: unique_key='"Order Id"'.
+        {% endfor %}
+        {% if strategy not in ["default", "merge", "delete+insert"] %}
+            its incremental_strategy is {{ strategy }}. Use 'merge' or 'delete+insert'.
+        {% endif %}
+        {% for name in row_filters if model.config.get(name) %}
+            {{ name }} would keep the merge from writing the rows that differ. Remove it.
+        {% endfor %}
+        {% for name in highwater._names(model.config.get("merge_exclude_columns")) %}
+            {% if name | lower not in ignored or strategy != "merge" %}
+                merge_exclude_columns holds {{ name }}.
+                That needs incremental_strategy='merge', and the column in `ignore` too.
+            {% endif %}
+        {% endfor %}
+    {% endset %}
+    {% do highwater._refuse_any([problems, highwater._dbt_problem()]) %}
+{% endmacro %}
+
+
+{# Mistakes that only the model's text shows. `calls` are its calls of window macros. #}
+{% macro _check_model_text(calls) %}
+    {% set code = highwater._model_code() %}
+    {% set asks_for_itself = "\\b(load_|load_cached_|get_)relation\\s*\\([^)]*\\bthis\\b" %}
+    {% set has_hook_inside = "(?s)\\bcall highwater\\..*\\bconfig\\([^}]*hook.*\\bendcall\\b" %}
+
+    {% set problems %}
+        {% if calls | map(attribute="window") | unique | list | length > 1 %}
+            it has two windows. since_watermark would drop the rows of a late file,
+            which would then count as loaded: use changed_files alone.
+        {% endif %}
+        {% if modules.re.search(asks_for_itself, code) %}
+            it asks whether its own table exists. A reconcile could not lift such a filter,
+            and would take rows for deleted: use is_incremental().
+        {% endif %}
+        {% if modules.re.search(has_hook_inside, code) %}
+            a hook is set inside the call block, and would run twice. Move config() above the block.
+        {% endif %}
+    {% endset %}
+    {% do highwater._refuse_any([problems]) %}
+{% endmacro %}
+
+
+{# A total over the rows that a window has filtered would count only the window. #}
+{% macro _check_totals(windowed) %}
+    {% set calls = highwater._marked_calls(windowed) | selectattr("column") | list %}
+    {% if not calls or "group" not in windowed | lower %} {{ return(none) }} {% endif %}
+
+    {% set marked = highwater._fill_marks(windowed, ["_hw_window"] * calls | length) %}
+    {% set sql = highwater._searchable(marked) %}
+    {% set own_select = namespace(words=[], depth=0) %}
+    {% for word in sql.split(" _hw_window ", 1)[-1].split(" ") %}
+        {% set own_select.depth = own_select.depth + {"(": 1, ")": -1}.get(word, 0) %}
+        {% if own_select.depth == 0 %} {% do own_select.words.append(word) %}
+        {% elif own_select.depth < 0 %} {% break %}
+        {% endif %}
+    {% endfor %}
+
+    {% set is_grouped = " group by " in " " ~ (own_select.words | join(" ")).split(" union ")[0] %}
+    {% set takes_greatest = highwater._searchable("max(" ~ calls[0].column ~ ")") in sql %}
+    {% if is_grouped and takes_greatest and modules.re.search(" (count|sum|avg) \\(", sql) %}
+        {% set message %}
+            it filters rows by the watermark and then totals them, so each total would count only
+            the window. Filter the groups: having since_watermark('max({{ calls[0].column }})').
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,56 @@
+{# The pre-hook runs the load, and points the model's compiled SQL at the rows left to write. #}
+{% macro _before_merge() %}
+    {% set compiled = highwater._take_over("compiled model") %}
+    {% if not compiled %} {{ return("") }} {% endif %}
+
+    {% set around = highwater._compiled_around(compiled.sql) %}
+    {% if not around %} {% do highwater._refuse_outside_sql() %} {% endif %}
+    {% set select = highwater._select(compiled.selects, compiled.spec, around) %}
+
+    {% do highwater._open_sql_header() %}
+    {% set run = highwater._real_run(compiled.spec) %}
+    {% do highwater._engine("lock", run.logged_name, run.has_transaction) %}
+    {% if run.is_trial and run.table %}
+        {% set outcome = {"rows": highwater._no_rows(run), "entry": none} %}
+    {% else %} {% set outcome = highwater._load(run, compiled.spec, select) %}
+    {% endif %}
+
+    {% do highwater._step(highwater._real_workspace(), "writes", outcome.rows, "view") %}
+    {% do highwater._hand_over("outcome", dict(outcome, run=run)) %}
+    {{ return("") }}
+{% endmacro %}
+
+
+{# The post-hook logs the load. In a transaction, the log commits or rolls back with the rows. #}
+{% macro _after_merge() %}
+    {% set outcome = highwater._take_over("outcome") %}
+    {% if not outcome %} {{ return("") }} {% endif %}
+
+    {% if outcome.entry and not outcome.run.is_empty %}
+        {% for expression in outcome.indexes %}
+            {% do highwater._engine("create_index", this, expression) %}
+        {% endfor %}
+        {% if outcome.run.has_transaction and this.database != target.database %}
+            {# One transaction cannot write to two databases. The next run notices a missing row. #}
+            {% do highwater._commit() %}
+        {% endif %}
+        {% do highwater._write_log(outcome.entry) %}
+        {% do highwater._print_load(outcome.entry) %}
+    {% else %}
+        {% do log("highwater: " ~ outcome.run.model ~ " trial run: nothing loaded", info=true) %}
+    {% endif %}
+
+    {% do highwater._clean_up() %}
+    {% do highwater._close_sql_header() %}
+    {{ return("") }}
+{% endmacro %}
+
+
+{# dbt would apply such SQL to the staged rows, and no reconcile could lift a filter in it. #}
+{% macro _refuse_outside_sql() %}
+    {% set message %}
+        it has SQL outside its call block, or several such blocks.
+        Put the whole SELECT, with its CTEs, inside one.
+    {% endset %}
+    {% do highwater._refuse(message) %}
+{% endmacro %}

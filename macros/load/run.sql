@@ -1,0 +1,93 @@
+{# A run is what dbt, the command line and the model's config say of one load:
+     model, logged_name      the names of the model and its table, as they are logged
+     table                   the table to merge into, or none
+     replaced                the table that a full refresh will drop, or none
+     options                 the command line's; see options.sql
+     started_at, invoked_at  when this load began, and when dbt did
+     is_dry                  it only composes a query
+     is_trial, is_empty      it is under --empty or --sample; under --empty
+     has_transaction         its writes commit together
+     unique_key, contract, fails_on_schema_change, never_updated    from the config
+   and, for dry runs:
+     assumed_columns         the SELECT's columns, where it cannot be asked for them
+     is_unit_test            `table` is a fixture, and there is no log
+     prelude                 what a query must start with to read the fixtures #}
+{% macro _run_facts(fields) %}
+    {% set run = {
+        "model": highwater._model_name(model),
+        "logged_name": none,
+        "table": none,
+        "replaced": none,
+        "options": highwater._no_options(),
+        "started_at": highwater._now(),
+        "invoked_at": highwater._run_started_at(),
+        "is_dry": true,
+        "is_trial": false,
+        "is_empty": false,
+        "has_transaction": false,
+        "unique_key": none,
+        "contract": none,
+        "fails_on_schema_change": false,
+        "never_updated": [],
+        "assumed_columns": none,
+        "is_unit_test": false,
+        "prelude": "",
+    } %}
+    {% do run.update(fields) %}
+    {{ return(run) }}
+{% endmacro %}
+
+
+{% macro _dry_model_run(spec) %}
+    {% do highwater._check_config(spec) %}
+    {% set existing = highwater._existing(this) %}
+    {% set table = this if existing and existing.is_table else none %}
+    {% set is_rebuild = table is not none and should_full_refresh() %}
+    {% if is_rebuild and not spec.is_rebuildable %} {% do highwater._refuse_rebuild() %} {% endif %}
+
+    {{ return(highwater._run_facts({
+        "logged_name": highwater._logged_name(this),
+        "table": none if is_rebuild else table,
+        "replaced": table if is_rebuild else none,
+        "options": highwater._options(),
+        "is_trial": highwater._is_trial(),
+        "is_empty": highwater._command_flags().empty,
+        "unique_key": config.get("unique_key"),
+        "contract": highwater._contract_columns(),
+        "fails_on_schema_change": config.get("on_schema_change") == "fail",
+        "never_updated": highwater._names(model.config.get("merge_exclude_columns")),
+    })) }}
+{% endmacro %}
+
+
+{% macro _real_run(spec) %}
+    {% set run = highwater._dry_model_run(spec) %}
+    {% if run.replaced and run.is_trial %}
+        {% set message %}
+            a full refresh under --empty or --sample would replace the table with part of its rows.
+            Leave one of the flags out.
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
+    {{ return(dict(run, is_dry=false, has_transaction=highwater._has_transaction())) }}
+{% endmacro %}
+
+
+{% macro _unit_test_run() %}
+    {% set test = highwater._unit_test() %}
+    {{ return(highwater._run_facts({
+        "table": test.table,
+        "unique_key": test.unique_key,
+        "is_unit_test": true,
+        "prelude": test.prelude,
+    })) }}
+{% endmacro %}
+
+
+{% macro _refuse_rebuild() %}
+    {% set message %}
+        full_refresh=true would drop rows that the source no longer has.
+        Remove it from the model's config.
+    {% endset %}
+    {% do highwater._refuse(message) %}
+{% endmacro %}

@@ -1,0 +1,79 @@
+{# Each macro here that ends in `_problem` returns what is wrong with an argument, or blank text. #}
+{% macro _call_problem(writer, has_call_block, unknown_arguments) %}
+    {% set homes = {
+        "lookback": "since_watermark", "timezone": "since_watermark", "unique_key": "config()"
+    } %}
+    {% set problem %}
+        {% if not has_call_block %}
+            wrap the SELECT in a call block,
+            between `call highwater.{{ writer }}(...)` and `endcall`.
+        {% endif %}
+        {% for name in unknown_arguments if name != "caller" %}
+            {{ writer }} has no argument `{{ name }}`.
+            {% if name in homes %} It belongs in {{ homes[name] }}. {% endif %}
+        {% endfor %}
+    {% endset %}
+    {{ return(problem) }}
+{% endmacro %}
+
+
+{% macro _deletes_problem(deletes) %}
+    {% set problem %}
+        {% if deletes not in ["hard", "soft", "keep"] %}
+            `deletes` is {{ highwater._given(deletes) }}.
+            Say what a row gone from the source becomes:
+            deletes='hard' removes it, 'soft' sets _deleted_at, and 'keep' leaves it.
+        {% endif %}
+    {% endset %}
+    {{ return(problem) }}
+{% endmacro %}
+
+
+{# The seconds between reconciles or reloads, or none for never. #}
+{% macro _period(value) %}
+    {{ return(0 if value == "run" else highwater._period_seconds(value)) }}
+{% endmacro %}
+
+
+{% macro _period_problem(argument, value) %}
+    {% set problem %}
+        {% if value != "never" and highwater._period(value) is none %}
+            `{{ argument }}` is {{ highwater._given(value) }}.
+            Give a period such as '7 days' or '12 hours', or 'run' or 'never'.
+        {% endif %}
+    {% endset %}
+    {{ return(problem) }}
+{% endmacro %}
+
+
+{% macro _columns_problem(argument, value, is_required=false) %}
+    {% set names = [] if value is none else highwater._as_list(value) %}
+    {% set is_list = names is iterable and names is not mapping %}
+    {% set has_only_names = is_list and names | select("string") | select | list == names | list %}
+    {% set problem %}
+        {% if not has_only_names or (is_required and not names) %}
+            `{{ argument }}` is {{ highwater._given(value) }}.
+            Give a column's name, or a list of names.
+        {% endif %}
+    {% endset %}
+    {{ return(problem) }}
+{% endmacro %}
+
+
+{% macro _operation_problem(operation) %}
+    {% if operation is iterable and operation is not string and operation | length > 1 %}
+        {{ return("`operation` takes one column.") }}
+    {% endif %}
+    {{ return(highwater._columns_problem("operation", operation, is_required=true)) }}
+{% endmacro %}
+
+
+{% macro _unchanged_problem(unchanged) %}
+    {% set problem %}
+        {% if not (unchanged is none or unchanged is string or unchanged is mapping) %}
+            `unchanged` is {{ highwater._given(unchanged) }}.
+            Give the text that marks an unchanged value, or a mapping of columns to their markers.
+        {% endif %}
+    {% endset %}
+    {{ return(problem) }}
+{% endmacro %}

@@ -1,0 +1,51 @@
+{# The shape of one load. Beside what _shape gives, it has `unfilled`: the columns that the stored
+   rows have yet to be given. #}
+{% macro _model_shape(run, spec, select, state, plan, reading) %}
+    {% set query %}
+        {{ run.prelude }}select * from {{ highwater._subquery(reading.sql) }} as model_rows
+    {% endset %}
+    {% set offered = run.assumed_columns or highwater._engine("describe", query) %}
+    {% set table = none if run.is_unit_test else run.table %}
+    {% set shape = highwater._shape(spec, offered, state.columns, table, select.reads_files) %}
+
+    {% set unfilled = highwater._unfilled(shape, state.last) if run.table else [] %}
+    {% if plan.snapshot and plan.snapshot.is_replay %}
+        {% set shape = dict(shape, current=highwater._valid_at(plan.snapshot.time)) %}
+    {% endif %}
+    {{ return(dict(shape, unfilled=unfilled)) }}
+{% endmacro %}
+
+
+{# The log knows of a column that was dropped and came back, and of one added by a run that died. #}
+{% macro _unfilled(shape, last) %}
+    {% set filled = shape.selected | selectattr("stored") | list %}
+    {% if last and last.filled is not none %}
+        {% set filled = highwater._named(filled, last.filled) %}
+    {% endif %}
+    {{ return(highwater._without(shape.selected, filled)) }}
+{% endmacro %}
+
+
+{# dbt would find these only after highwater has altered the table, or not at all. #}
+{% macro _check_declared_schema(run, shape) %}
+    {% if run.contract is not none %}
+        {% for column in shape.table_columns if column.name | lower not in run.contract %}
+            {% set message %}
+                its contract lacks {{ column.name }} ({{ column.type }}). Declare it: the table
+                keeps highwater's own columns, and those that the SELECT has dropped until you drop
+                them from the table.
+            {% endset %}
+            {% do highwater._refuse(message) %}
+        {% endfor %}
+    {% endif %}
+
+    {% if run.table and run.fails_on_schema_change %}
+        {% for column in shape.columns if not column.source or column.stored != column.type %}
+            {% set message %}
+                the column {{ column.name }} was added, dropped or widened, and on_schema_change is
+                'fail'. Set it to 'append_new_columns' to let highwater follow the change.
+            {% endset %}
+            {% do highwater._refuse(message) %}
+        {% endfor %}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,84 @@
+{# Runs a writer's checks, then stages its changes and counts them. Returns `rows` and `counts`. #}
+{% macro _stage_changes(load, batch, changes) %}
+    {% set run, spec = load.run, load.spec %}
+    {% if changes.matches_keys and (load.state.is_adopted or load.state.is_rekeyed) %}
+        {% do highwater._check_stored_keys(load) %}
+    {% endif %}
+    {% for check in changes.checks %} {% do highwater._enforce(check) %} {% endfor %}
+    {% if changes.row_count is not none %}
+        {{ return(highwater._pass_new_rows(load, changes)) }}
+    {% endif %}
+
+    {% set rows = highwater._step(load.workspace, "changes", changes.sql, "table") %}
+    {% set counts = highwater._count_changes(load, rows) %}
+    {% if counts.repeats %} {% do highwater._check_not_doubled(load, rows) %} {% endif %}
+    {% if counts.deleted and spec.mirrors %}
+        {% set current = highwater._stored_rows(load.shape, run.table, load.shape.current) %}
+        {% set before = highwater._count_rows(current) %}
+        {% set after = before - counts.deleted + counts.inserted %}
+        {% do highwater._check_mass_delete(run, before, after) %}
+    {% endif %}
+    {# A column that holds the run's time would have made most of the batch differ. #}
+    {% set most_differ = (counts.inserted + counts.updated) * 2 >= batch.key_count %}
+    {% if most_differ and (counts.updated or counts.deleted) %}
+        {% do highwater._check_run_stamps(load, rows) %}
+    {% endif %}
+    {{ return({"rows": rows, "counts": counts}) }}
+{% endmacro %}
+
+
+{# When every row is written, there is nothing to stage or count again. #}
+{% macro _pass_new_rows(load, changes) %}
+    {% set replaced = load.run.table if changes.replaces_all else load.run.replaced %}
+    {% if replaced %}
+        {% set before = highwater._count_rows("select 1 from " ~ replaced) %}
+        {% do highwater._check_mass_delete(load.run, before, changes.row_count) %}
+    {% endif %}
+    {{ return({
+        "rows": highwater._step(load.workspace, "changes", changes.sql),
+        "counts": {"inserted": changes.row_count, "updated": 0, "deleted": 0, "doubled": 0},
+    }) }}
+{% endmacro %}
+
+
+{% macro _count_changes(load, rows) %}
+    {% set has_lateness = load.plan.is_trusted and load.plan.reads != "range"
+        and load.stamp and load.state.watermark is not none %}
+    {% set query %}
+        select
+            {% if has_lateness %}
+                {{ highwater._lateness_totals(load) }},
+            {% endif %}
+            {{ highwater._count_if("_hw_action = 'insert'") }} as inserted,
+            {{ highwater._count_if("_hw_action = 'update'") }} as updated,
+            {{ highwater._count_if("_hw_action = 'delete'") }} as deleted,
+            {{ highwater._count_if("_hw_doubled") }} as doubled,
+            count(*) - count(distinct ({{ highwater._list(load.shape.merge_key) }})) as repeats
+        from {{ rows }}
+    {% endset %}
+    {{ return(highwater._query(query)[0]) }}
+{% endmacro %}
+
+
+{# The rows that came behind the watermark, those of them that the window would not have held, and
+   the earliest stamp among them. #}
+{% macro _lateness_totals(load) %}
+    {% set stamp, watermark = load.stamp, load.state.watermark %}
+    {% set start = highwater._window_start(stamp, watermark, load.select.window.lookback) %}
+    {% set is_late %}
+        _hw_arrived
+        and {{ highwater._believable(stamp, load.run.started_at) }}
+        and {{ stamp.sql }} <= {{ highwater._stamp_literal(stamp.type, watermark) }}
+    {% endset %}
+    {% set was_missed %}
+        {{ "true" if load.plan.reads == "everything" else "false" }}
+        and {{ is_late }}
+        and {{ stamp.sql }} <= {{ highwater._stamp_literal(stamp.type, start) }}
+    {% endset %}
+    {% set earliest %}
+        min(case when {{ is_late }} then {{ stamp.sql }} end)
+    {% endset %}
+    {{ highwater._count_if(is_late) }} as late,
+    {{ highwater._count_if(was_missed) }} as missed,
+    {{ highwater._stamp_text(stamp, earliest) }} as earliest
+{% endmacro %}

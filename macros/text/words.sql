@@ -1,0 +1,31 @@
+{# Whether the whole text fits a regular expression. #}
+{% macro _fits(pattern, text) %}
+    {{ return(modules.re.search("^(?:" ~ pattern ~ ")$", text | string) is not none) }}
+{% endmacro %}
+
+
+{# Whether the text is one SQL name, bare or in double quotes. #}
+{% macro _is_name(text) %}
+    {{ return(highwater._fits('[^\\W\\d]\\w*|"(?:[^"]|"")+"', text)) }}
+{% endmacro %}
+
+
+{# SQL as a list of its names, numbers, strings and signs, with no comments or spacing. #}
+{% macro _words(sql) %}
+    {% set comment = "--[^\\n]*|/\\*.*?\\*/" %}
+    {% set text = "'(?:[^']|'')*'" %}
+    {% set quoted_name = '"(?:[^"]|"")*"' %}
+    {% set word = "(?s)" ~ [comment, text, quoted_name, "\\w+", "\\S"] | join("|") %}
+
+    {% set words = [] %}
+    {% for found in modules.re.findall(word, sql | string) if found[:2] not in ["--", "/*"] %}
+        {% do words.append(found) %}
+    {% endfor %}
+    {{ return(words) }}
+{% endmacro %}
+
+
+{# SQL in a form that `in` can search for whole words, whatever their case and spacing. #}
+{% macro _searchable(sql) %}
+    {{ return(" " ~ highwater._words(sql) | join(" ") | lower | replace('"', "") ~ " ") }}
+{% endmacro %}

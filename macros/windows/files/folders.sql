@@ -1,0 +1,51 @@
+{# A field for each `key=value` folder in the pattern or the paths. #}
+{% macro _folder_fields(glob, paths) %}
+    {% set found = {} %}
+    {% for key, value in highwater._folders_in([glob]) %}
+        {% do found.update({key: []}) %}
+    {% endfor %}
+    {% for key, value in highwater._folders_in(paths) %}
+        {% do found.update({key: found.get(key, [])}) %}
+        {% if value not in ["", "__HIVE_DEFAULT_PARTITION__"] %}
+            {% do found[key].append(value) %}
+        {% endif %}
+    {% endfor %}
+
+    {% set fields = [] %}
+    {% for key, folder_values in found.items() %}
+        {% set value %}
+            url_decode(nullif(
+                nullif(regexp_extract('/' || _file, '.*/{{ key }}=([^/]*)/', 1), ''),
+                '__HIVE_DEFAULT_PARTITION__'
+            ))
+        {% endset %}
+        {% set type = highwater._folder_type(folder_values) %}
+        {% do fields.append({"name": key, "type": type, "is_text": true, "sql": value | trim}) %}
+    {% endfor %}
+    {{ return(fields) }}
+{% endmacro %}
+
+
+{# The key and value of each distinct such folder. #}
+{% macro _folders_in(paths) %}
+    {% set text = "/" ~ paths | join("\n/") %}
+    {% set folders = [] %}
+    {% set found = modules.re.findall("/\\w+=[^/\\n]*(?=/)", text) %}
+    {% for folder in found | unique(case_sensitive=true) %}
+        {% do folders.append(folder[1:].split("=", 1)) %}
+    {% endfor %}
+    {{ return(folders) }}
+{% endmacro %}
+
+
+{# Whatever looks like a date is held to be one: as text, 31-01-2024 would sort after 01-02-2024. #}
+{% macro _folder_type(folder_values) %}
+    {% set text = folder_values | join("/") ~ "/" %}
+    {% set date = "\\d{1,4}-\\d\\d?-\\d{1,4}|\\d\\d?\\.\\d\\d?\\.\\d{4}" %}
+    {% set integer = "0\\d?|[1-9]\\d{0,17}" %}
+    {% if not folder_values %} {{ return('"NULL"') }}
+    {% elif highwater._fits("(?:(?:" ~ date ~ ")/)+", text) %} {{ return("DATE") }}
+    {% elif highwater._fits("(?:(?:" ~ integer ~ ")/)+", text) %} {{ return("BIGINT") }}
+    {% endif %}
+    {{ return("VARCHAR") }}
+{% endmacro %}

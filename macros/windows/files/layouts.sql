@@ -1,0 +1,159 @@
+{# Each format sorts its files into layouts: files that can be read together. A layout has:
+     paths, relation  the files, and what to select from
+     fields           each with its `name`, `sql` and `type`. One that `is_text` has its value as
+                      text, and a type only as a suggestion.
+     is_sparse        the format leaves out what is NULL
+   Everything after that is the same for all formats, and for `key=value` folders. #}
+{# Names match whatever their letter case, and whether spaces, dashes or underscores part the
+   words. #}
+{% macro _match_name(name) %}
+    {{ return(modules.re.sub("(?<=\\w)[\\s_-]+(?=\\w)", "_", name | trim | lower)) }}
+{% endmacro %}
+
+
+{% macro _match_names(names) %}
+    {% set matched = [] %}
+    {% for name in names %} {% do matched.append(highwater._match_name(name)) %} {% endfor %}
+    {{ return(matched) }}
+{% endmacro %}
+
+
+{# The types that earlier files had, widened and added to by these layouts. #}
+{% macro _file_types(known, layouts) %}
+    {% set types = dict(known) %}
+    {% set spellings = dict(zip(highwater._match_names(known | list), known | list)) %}
+    {% for layout in layouts %}
+        {% for field in layout.fields %}
+            {% set matched = highwater._match_name(field.name) %}
+            {% set name = spellings.get(matched, field.name) %}
+            {% do spellings.update({matched: name}) %}
+            {% set earlier = types.get(name, '"NULL"') %}
+            {% do types.update({name: highwater._file_type(earlier, field, layout)}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(types) }}
+{% endmacro %}
+
+
+{% macro _file_type(earlier, field, layout) %}
+    {% if earlier in ['"NULL"', field.type] %} {{ return(field.type) }}
+    {% elif field.type == '"NULL"' %} {{ return(earlier) }}
+    {% endif %}
+
+    {% set wider = highwater._wider(earlier, field.type) %}
+    {% if wider %} {{ return(wider) }}
+    {% elif field.is_text and earlier == "BIGINT" and field.type == "DOUBLE" %}
+        {# JSON has only one kind of number. #}
+        {{ return("DOUBLE") }}
+    {% elif field.is_text %}
+        {# Text is checked value by value, so it can be tried in the type that it had. #}
+        {{ return(earlier) }}
+    {% endif %}
+
+    {% set message %}
+        the column {{ field.name }} is {{ field.type }} in {{ layout.paths[0] }} but {{ earlier }}
+        in earlier files, and no type holds both exactly.
+        Write the file again with that type, or declare one in `columns`.
+    {% endset %}
+    {% do highwater._refuse(message) %}
+{% endmacro %}
+
+
+{# A file may lack declared columns, or have others. With both at once, one may be the other
+   misspelled. #}
+{% macro _check_layout(layout, declared, folders) %}
+    {% set names = highwater._match_names(declared | list) %}
+    {% set found = highwater._match_names(layout.fields | map(attribute="name") | select) %}
+    {% set in_folders = highwater._match_names(folders | map(attribute="name")) %}
+    {% set lacking = names | reject("in", found + in_folders) | list %}
+    {% set unknown = found | reject("in", names) | list %}
+    {% set file %}
+        {{ layout.paths[0] }}
+        {% if layout.paths[1:] %} (and {{ layout.paths | length - 1 }} more) {% endif %}
+    {% endset %}
+
+    {% set problem %}
+        {% if unknown and unknown == found %}
+            {{ file }} names none of the declared columns ({{ declared | list | join(", ") }}).
+            Give it a header with them, or correct `columns`.
+        {% elif lacking and unknown and not layout.is_sparse %}
+            {{ file }} lacks {{ lacking | join(", ") }} but has {{ unknown | join(", ") }},
+            which `columns` does not declare.
+            Correct the file or, if they really are other columns, declare them too.
+        {% endif %}
+    {% endset %}
+    {% do highwater._refuse_any([problem]) %}
+{% endmacro %}
+
+
+{# The relation that the model sees. A folder gives a value where the file has none. #}
+{% macro _file_rows(layouts, folders, column_types, folder_types) %}
+    {% set types = dict(column_types) %}
+    {% set names = highwater._match_names(column_types | list) %}
+    {% for name, type in folder_types.items() if highwater._match_name(name) not in names %}
+        {% do types.update({name: type}) %}
+    {% endfor %}
+
+    {% set no_file = {"relation": "(select '' as _file where false)", "fields": []} %}
+    {% set selects = [] %}
+    {% for layout in layouts or [no_file] %}
+        {% do selects.append(highwater._layout_rows(layout, folders, types)) %}
+    {% endfor %}
+    {{ return(highwater._subquery(selects | join("\nunion all\n"))) }}
+{% endmacro %}
+
+
+{% macro _layout_rows(layout, folders, types) %}
+    {% set in_file = highwater._fields_by_name(layout.fields) %}
+    {% set in_path = highwater._fields_by_name(folders) %}
+    {% set rows %}
+        select
+            {%- for name, type in types.items() %}
+                {%- set matched = highwater._match_name(name) %}
+                {%- set fields = in_file.get(matched, []) %}
+                {%- if fields[1:] and not layout.is_sparse %}
+                    {%- do highwater._refuse_twice(layout, name) %}
+                {%- endif %}
+                coalesce(
+                    {%- for field in fields + in_path.get(matched, []) if type != '"NULL"' %}
+                    {{ highwater._field_as(field, name, type) }},
+                    {%- endfor %}
+                    cast(null as {{ type }})
+                ) as {{ highwater._quote(name) }},
+            {%- endfor %}
+            _file
+        from {{ layout.relation | trim }}
+    {% endset %}
+    {{ return(rows) }}
+{% endmacro %}
+
+
+{% macro _refuse_twice(layout, name) %}
+    {% set message %}
+        {{ layout.paths[0] }} has the column {{ name }} twice. Remove or rename one.
+    {% endset %}
+    {% do highwater._refuse(message) %}
+{% endmacro %}
+
+
+{% macro _fields_by_name(fields) %}
+    {% set groups = {} %}
+    {% for field in fields %}
+        {% set name = highwater._match_name(field.name) %}
+        {% do groups.update({name: groups.get(name, []) + [field]}) %}
+    {% endfor %}
+    {{ return(groups) }}
+{% endmacro %}
+
+
+{% macro _field_as(field, name, type) %}
+    {% if field.is_text %}
+        {{ highwater._strict_cast(field.sql, name, type, field.has_unsure_points) }}
+    {% elif field.type in ['"NULL"', type] or highwater._wider(type, field.type) == type %}
+        cast({{ field.sql }} as {{ type }})
+    {% else %}
+        {% set is_nested = highwater._kind(field.type) == "nested" %}
+        {% set text = highwater._engine("text", field.sql, "nested" if is_nested else "other") %}
+        {{ highwater._strict_cast(text, name, type, false) }}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,125 @@
+{# Lists a landing zone without opening a file. Returns:
+     files                         those to read
+     matched                       the count of all
+     known_columns, known_folders  the types that earlier files had, by name #}
+{% macro _list_files(run, plan, call) %}
+    {% set log = highwater._log_table("file") %}
+    {% set has_log = run.table and not run.is_unit_test and highwater._exists(log) %}
+    {% set fixed_folders = modules.re.search("^([^*?\\[]*/)?", call.glob).group(0) %}
+    {% set query %}
+        with logged as (
+            {% if has_log %}
+                select * from {{ log }} where relation = {{ highwater._literal(run.logged_name) }}
+            {% else %}
+                select
+                    '' as pattern, '' as path, 0 as size_bytes, null::timestamp as modified_at,
+                    0 as load_number, '' as file_columns
+                where false
+            {% endif %}
+        ),
+
+        loaded as (
+            select
+                path,
+                arg_max(size_bytes, load_number) as loaded_size,
+                arg_max(modified_at, load_number) as loaded_time
+            from logged
+            group by path
+        ),
+
+        latest as (
+            select arg_max(file_columns, load_number) as known
+            from logged
+            where pattern = {{ highwater._literal(call.glob) }}
+        ),
+
+        listed as (
+            select
+                filename as path,
+                size as size_bytes,
+                timezone('UTC', last_modified) as modified_at,
+                regexp_extract(
+                    substr(filename, {{ fixed_folders | length + 1 }}),
+                    '\d{4}(-|/month=)\d\d?(-|/day=)\d\d?'
+                ) as date_in_path,
+                try_cast(regexp_replace(date_in_path, '/\w+=', '-', 'g') as date) as day
+            from read_blob({{ highwater._literal(call.glob) }})
+        ),
+
+        compared as (
+            select
+                *,
+                size_bytes is distinct from loaded_size
+                    -- Before version 2, DuckDB gives a file's time in whole seconds.
+                    or not (
+                        date_trunc('second', modified_at) = loaded_time
+                        or modified_at in (loaded_time, date_trunc('second', loaded_time))
+                    ) as changed,
+                max(day) filter (day <= date '{{ run.started_at[:10] }}') over () as last_day,
+                row_number() over (order by path desc) as place
+            from listed
+            left join loaded using (path)
+        )
+
+        select
+            count(*) as matched,
+            count(day) as dated,
+            bool_or(
+                changed and modified_at = date_trunc('second', timezone('UTC', current_timestamp))
+            ) as has_fresh_file,
+            to_json(
+                list(struct_pack(path, size_bytes, modified_at, day, changed) order by path)
+                    filter ({{ highwater._wanted_files(run, plan, call.overlap_days) }})
+            )::varchar as files,
+            (select known from latest) as known,
+            -- Not every dbt keeps the order of an object's keys.
+            (select to_json(json_keys(known, '$.columns'))::varchar from latest) as column_order,
+            (select to_json(json_keys(known, '$.folders'))::varchar from latest) as folder_order
+        from compared
+    {% endset %}
+    {% set listing = highwater._query(query)[0] %}
+
+    {% if listing.matched and not listing.dated and (call.overlap_days or plan.reads == "range") %}
+        {% set message %}
+            overlap_days and backfills choose files by the date in their path, such as
+            dt=2024-01-31, and no file under {{ call.glob }} has one.
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
+
+    {% if listing.has_fresh_file %}
+        {# Written again within this second, the file would look unchanged ever after. #}
+        {% do highwater._run("select sleep_ms(1000 - epoch_ms(current_timestamp) % 1000)") %}
+    {% endif %}
+
+    {% set known = fromjson(listing.known or "{}") %}
+    {{ return({
+        "files": fromjson(listing.files or "[]"),
+        "matched": listing.matched,
+        "known_columns": highwater._in_order(known.get("columns"), listing.column_order),
+        "known_folders": highwater._in_order(known.get("folders"), listing.folder_order),
+    }) }}
+{% endmacro %}
+
+
+{# The condition for a listed file to be read. #}
+{% macro _wanted_files(run, plan, overlap_days) %}
+    {% if run.is_empty %} place = 1
+    {% elif plan.reads == "range" %}
+        {% set start = highwater._parse_time(run.options.backfill.start, "from") %}
+        {% set end = highwater._parse_time(run.options.backfill.end, "until") %}
+        day >= date '{{ start[:10] }}' and day < {{ highwater._time_literal(end) }}
+    {% elif plan.reads == "everything" or not plan.is_trusted %} true
+    {% elif overlap_days %} changed or day > last_day - {{ overlap_days }}
+    {% else %} changed
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _in_order(types, names_as_json) %}
+    {% set ordered = {} %}
+    {% for name in fromjson(names_as_json or "[]") %}
+        {% do ordered.update({name: types[name]}) %}
+    {% endfor %}
+    {{ return(ordered) }}
+{% endmacro %}
