@@ -21,7 +21,9 @@
     {% set removed_keys %}
         select {{ highwater._list(key) }} from {{ staged.rows }} as changes where {{ is_removed }}
     {% endset %}
-    {% set is_added = "(_hw_action = 'insert' or " ~ is_removed ~ ")" %}
+    {# In history, an update is a new version beside the old one. #}
+    {% set adding = "'insert', 'update'" if load.spec.keeps_versions else "'insert'" %}
+    {% set is_added = "(_hw_action in (" ~ adding ~ ") or " ~ is_removed ~ ")" %}
     {% set updated = highwater._rows_to_write(load, staged.rows, "not " ~ is_added) %}
     {{ return({
         "table": load.run.table,

@@ -1,0 +1,27 @@
+{# What a load notes of the table that it leaves, so that the next can tell a truncated or restored
+   one: its row count, unless that takes a scan, and its greatest stamp up to the watermark. #}
+{% macro _table_marks(table, stamp, watermark) %}
+    {% set has_watermark = stamp and watermark is not none %}
+    {% set marks %}
+        {% if has_watermark and not highwater._engine_has("cheap_count") %}
+            cast(null as bigint)
+        {% else %}
+            (select count(*) from {{ table }})
+        {% endif %}
+        as target_rows,
+        {% if has_watermark %}
+            (
+                select {{ highwater._stamp_text(stamp, "mark") }}
+                from (
+                    select max({{ stamp.sql }}) as mark
+                    from {{ table }}
+                    where {{ stamp.sql }} <= {{ highwater._stamp_literal(stamp.type, watermark) }}
+                ) as marked
+            )
+        {% else %}
+            cast(null as varchar)
+        {% endif %}
+        as target_mark
+    {% endset %}
+    {{ return(marks) }}
+{% endmacro %}

@@ -1,0 +1,56 @@
+{# The latest load of each table that meets `condition`. It has the log's columns, and:
+     settings       its `definition`, or {} if it has none
+     filled         the lower-case names of the columns that it loaded
+     whole_reads    how many loads have read the whole source
+     reconciled_at  when the latest of those began or, failing that, when the log did #}
+{% macro _latest_loads(condition="true") %}
+    {% set log = highwater._log_table("load") %}
+    {% if not highwater._exists(log) %} {{ return([]) }} {% endif %}
+
+    {% set is_whole = "mode in ('initial', 'reconcile', 'full_refresh')" %}
+    {% set query %}
+        select *
+        from (
+            select
+                *,
+                row_number() over (partition by relation order by load_number desc) as recency,
+                {{ highwater._count_if(is_whole) }} over (partition by relation) as whole_reads,
+                coalesce(
+                    max(case when {{ is_whole }} then started_at end) over (partition by relation),
+                    min(started_at) over (partition by relation)
+                ) as reconciled_at
+            from {{ log }}
+            where {{ condition }}
+        ) as loads
+        where {{ highwater._is_first("recency") }}
+        order by model, relation
+    {% endset %}
+
+    {% set loads = [] %}
+    {% for row in highwater._query(query) %}
+        {% do loads.append(dict(
+            row,
+            settings=fromjson(row.definition or "{}"),
+            filled=fromjson(row.model_columns or "[]"),
+            started_at=row.started_at | string,
+            reconciled_at=row.reconciled_at | string
+        )) %}
+    {% endfor %}
+    {{ return(loads) }}
+{% endmacro %}
+
+
+{% macro _last_load(logged_name) %}
+    {% set loads = highwater._latest_loads("relation = " ~ highwater._literal(logged_name)) %}
+    {{ return(loads[0] if loads else none) }}
+{% endmacro %}
+
+
+{% macro _next_load_number(last) %} {{ return(last.load_number + 1 if last else 1) }} {% endmacro %}
+
+
+{# Whether the model had a filter at that load. Where the log does not say, its mode tells. #}
+{% macro _was_filtered(last) %}
+    {% set seems_so = last.watermark_column is not none or last.mode == "incremental" %}
+    {{ return(last.settings.get("filtered", seems_so)) }}
+{% endmacro %}
