@@ -13,6 +13,7 @@ macro-paths:
   - writers
   - stage
   - schema
+  - inputs
   - windows
   - plan
   - logs

@@ -2,17 +2,17 @@
 
    In a transaction, highwater alters the table and removes rows, and dbt merges the rest. Without
    one, a failure between those steps would lose rows, so highwater makes all of the table's writes
-   at once and leaves dbt none. The ledger comes before them and the log after. Each is safe to
-   repeat, so the next run finishes whatever this one leaves half done. #}
+   at once and leaves dbt none. The tables beside it come before them, and the log after. Each
+   write is safe to repeat, so the next run finishes whatever this one leaves half done. #}
 {% macro _apply(load, changes, staged) %}
     {% set run, shape = load.run, load.shape %}
     {% set rows = highwater._rows_to_write(load, staged.rows) %}
-    {% if changes.ledger %}
-        {% do highwater._write_ledger(changes.ledger, run.has_transaction) %}
-    {% endif %}
+    {% set alters = highwater._alter_statements(run.table, shape.table_columns) if run.table %}
+    {% if changes.ledger %} {% do highwater._write_ledger(run, changes.ledger) %} {% endif %}
+    {% do highwater._write_record(load, changes, staged) %}
+    {% do highwater._write_absent_keys(load, staged) %}
     {% if not run.table %} {{ return(rows) }} {% endif %}
 
-    {% set alters = highwater._alter_statements(run.table, shape.table_columns) %}
     {% set writes = highwater._writes(load, changes, staged) %}
     {% if run.has_transaction %}
         {% set removals = [highwater._delete_statement(writes)] if writes.removes else [] %}
@@ -27,14 +27,6 @@
 {% endmacro %}
 
 
-{% macro _run_together(statements, has_transaction) %}
-    {% if has_transaction %}
-        {% for statement in statements %} {% do highwater._run(statement) %} {% endfor %}
-    {% elif statements %} {% do highwater._engine("run_atomically", statements) %}
-    {% endif %}
-{% endmacro %}
-
-
 {# A table that has never seen a row of its source gets only its key, which dbt's merge names. #}
 {% macro _no_rows(run) %}
     {% if run.table %} select * from {{ run.table }} where false
@@ -44,23 +36,5 @@
                 cast(null as integer) as {{ highwater._quote(name) }}{{ "," if not loop.last }}
             {%- endfor %}
         where false
-    {% endif %}
-{% endmacro %}
-
-
-{% macro _write_ledger(ledger, has_transaction) %}
-    {% if ledger.stored %}
-        {% set insert %}
-            insert into {{ ledger.relation }} ({{ highwater._list(ledger.columns) }})
-            {{ ledger.entries }}
-        {% endset %}
-        {% set alters = highwater._alter_statements(ledger.relation, ledger.columns) %}
-        {% do highwater._run_together(alters + [insert], has_transaction) %}
-    {% else %}
-        {% set drop %}drop table if exists {{ ledger.relation }}{% endset %}
-        {% set create %}create table {{ ledger.relation }} as {{ ledger.entries }}{% endset %}
-        {% do highwater._run_together([drop, create], has_transaction) %}
-        {% do highwater._note_created(ledger.relation) %}
-        {% do highwater._engine("create_index", ledger.relation, highwater._list(ledger.key)) %}
     {% endif %}
 {% endmacro %}

@@ -21,8 +21,7 @@
     {% set removed_keys %}
         select {{ highwater._list(key) }} from {{ staged.rows }} as changes where {{ is_removed }}
     {% endset %}
-    {# In history, an update is a new version beside the old one. #}
-    {% set adding = "'insert', 'update'" if load.spec.keeps_versions else "'insert'" %}
+    {% set adding = highwater._adding_actions(load.spec) %}
     {% set is_added = "(_hw_action in (" ~ adding ~ ") or " ~ is_removed ~ ")" %}
     {% set updated = highwater._rows_to_write(load, staged.rows, "not " ~ is_added) %}
     {{ return({
@@ -34,6 +33,19 @@
         "updated": updated if updates else none,
         "inserted": highwater._rows_to_write(load, staged.rows, is_added),
     }) }}
+{% endmacro %}
+
+
+{# The actions that add a row and replace none. In history, an update is a new version beside the
+   old one. #}
+{% macro _adding_actions(spec) %}
+    {{ return("'insert', 'update'" if spec.keeps_versions else "'insert'") }}
+{% endmacro %}
+
+
+{# The condition that a `changed` row replaces a `stored` one. #}
+{% macro _same_stored_row(load) %}
+    {{ return(highwater._equal(load.shape.merge_key, "stored", "changed")) }}
 {% endmacro %}
 
 

@@ -50,7 +50,8 @@
 
     {% set offered = highwater._engine("storable", column.source) %}
     {% if not column.stored %} {{ return(dict(column, type=offered)) }} {% endif %}
-    {% set wider = highwater._wider(column.stored, offered) %}
+    {% set wider = highwater._wider(column.stored, offered)
+        or highwater._wider(column.stored, highwater._engine("base_type", offered)) %}
     {% if wider %} {{ return(dict(column, type=wider)) }} {% endif %}
     {{ return(highwater._retyped(column, offered, relation)) }}
 {% endmacro %}

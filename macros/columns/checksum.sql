@@ -14,19 +14,17 @@
    NULLs are left out, so a new empty column changes nothing. #}
 {% macro _checksum(columns) %}
     {% set by_name = dict(zip(highwater._lower_names(columns), columns)) %}
-    {% set row_text %}
-        concat(
-            '',
-            {%- for name in by_name | list | sort(case_sensitive=true) %}
-                {%- set column = by_name[name] %}
-                {%- set text = highwater._canonical(column.quoted, column.kind) %}
-                {%- set label = highwater._literal(name | length ~ ":" ~ name) %}
-                coalesce(
-                    {{ label }} || cast(length({{ text }}) as varchar) || ':' || {{ text }}, ''
-                ),
-            {%- endfor %}
-            ''
-        )
-    {% endset %}
-    {{ return(highwater._engine("md5", row_text | trim)) }}
+    {% set parts = ["''"] %}
+    {% for name in by_name | list | sort(case_sensitive=true) %}
+        {% set column = by_name[name] %}
+        {# The format has this one zoned type in the session's zone. #}
+        {% set kind = "timestamp" if column.type | lower == "timestamptz_ns" else column.kind %}
+        {% set text = highwater._canonical(column.quoted, kind) %}
+        {% set label = highwater._literal(name | length ~ ":" ~ name) %}
+        {% set part %}
+            coalesce({{ label }} || cast(length({{ text }}) as varchar) || ':' || {{ text }}, '')
+        {% endset %}
+        {% do parts.append(part) %}
+    {% endfor %}
+    {{ return(highwater._engine("md5", highwater._concat(parts))) }}
 {% endmacro %}

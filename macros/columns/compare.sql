@@ -11,9 +11,24 @@
 {% endmacro %}
 
 
+{# As _differ for one column, but a float may be a little off: a sum of floats depends on the order
+   in which the engine happens to add them. #}
+{% macro _clearly_differs(column, left, right) %}
+    {% set differs = highwater._differ([column], left, right) %}
+    {% if column.kind != "float" %} {{ return(differs) }} {% endif %}
+
+    {% set ours, theirs = left ~ "." ~ column.quoted, right ~ "." ~ column.quoted %}
+    {% set tolerance = "1e-9" if "double" in column.type | lower else "1e-4" %}
+    {% set is_near %}
+        abs({{ ours }} - {{ theirs }}) < {{ tolerance }} * (1 + abs({{ ours }}))
+    {% endset %}
+    {{ return("(" ~ differs ~ " and not coalesce(" ~ is_near | trim ~ ", false))") }}
+{% endmacro %}
+
+
 {% macro _comparable(value, column) %}
     {% if column.kind in ["nested", "other"] %}
-        {{ return(highwater._engine("comparable", value)) }}
+        {{ return(highwater._engine("comparable", value, column.type)) }}
     {% endif %}
     {{ return(value) }}
 {% endmacro %}

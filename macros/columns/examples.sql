@@ -1,10 +1,14 @@
 {# A check is a query that must return no rows. It has:
-     rows, columns   the query, and those of its columns that the message may show
+     rows, columns   the query, and the columns that the message may show: only keys and stamps
      cause, way_out  the words before and after the examples #}
 {% macro _enforce(check) %}
-    {% set examples = highwater._examples(check.rows, check.columns) %}
-    {% if examples %}
-        {% do highwater._refuse(check.cause | trim ~ ": " ~ examples ~ ". " ~ check.way_out) %}
+    {% if check.columns %}
+        {% set examples = highwater._examples(check.rows, check.columns) %}
+        {% if examples %}
+            {% do highwater._refuse(check.cause | trim ~ ": " ~ examples ~ ". " ~ check.way_out) %}
+        {% endif %}
+    {% elif highwater._has_rows(check.rows) %}
+        {% do highwater._refuse(check.cause | trim ~ ". " ~ check.way_out) %}
     {% endif %}
 {% endmacro %}
 

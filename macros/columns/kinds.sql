@@ -7,7 +7,7 @@
         "integer": highwater._integer_types() | list,
         "decimal": ["decimal", "numeric"],
         "float": ["real", "float", "double", "double precision"],
-        "text": ["text", "varchar", "char", "character", "character varying", "enum"],
+        "text": ["text", "varchar", "char", "character", "character varying", "bpchar", "enum"],
         "binary": ["blob", "bytea", "varbinary"],
         "date": ["date"],
         "boolean": ["boolean"],
@@ -15,6 +15,7 @@
     } %}
 
     {% if type.endswith("]") %} {{ return("nested") }}
+    {% elif base == "timestamptz_ns" %} {{ return("timestamptz") }}
     {% elif base.startswith("timestamp") %}
         {{ return("timestamptz" if type.endswith(" with time zone") else "timestamp") }}
     {% elif base in ["time", "time without time zone"] and not type.endswith(" with time zone") %}
@@ -64,5 +65,5 @@
 {% macro _precision(type) %}
     {% set sizes = highwater._type_sizes(type) %}
     {% if sizes %} {{ return(sizes[0]) }} {% endif %}
-    {{ return({"timestamp_s": 0, "timestamp_ms": 3, "timestamp_ns": 9}.get(type | lower, 6)) }}
+    {{ return({"s": 0, "ms": 3, "ns": 9}.get((type | lower).split("_")[-1], 6)) }}
 {% endmacro %}

@@ -7,7 +7,8 @@
 {% macro _stamp(sql, sql_type, timezone) %}
     {% set kind = highwater._kind(sql_type) %}
     {% if kind in ["integer", "decimal"] %} {% set type = "id" %}
-    {% elif sql_type | lower == "timestamp_ns" %} {% set type = "timestamp_ns" %}
+    {% elif sql_type | lower in ["timestamp_ns", "timestamptz_ns"] %}
+        {% set type = sql_type | lower %}
     {% elif kind in ["date", "timestamp", "timestamptz"] %} {% set type = kind %}
     {% else %} {% set type = none %}
     {% endif %}
@@ -21,6 +22,7 @@
     {%- elif type == "id" -%} cast('{{ value }}' as decimal(38, 0))
     {%- elif type == "timestamptz" -%}
         cast('{{ value }}+00:00' as {{ highwater._engine("storable", "timestamp with time zone") }})
+    {%- elif type == "timestamptz_ns" -%} cast('{{ value }}+00:00' as {{ type }})
     {%- elif type == "timestamp" -%} cast('{{ value }}' as timestamp(6))
     {%- else -%} cast('{{ value }}' as {{ type }})
     {%- endif -%}

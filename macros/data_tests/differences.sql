@@ -52,7 +52,11 @@
     {% set feed = highwater._feed(comparison.spec, comparison.shape, comparison.stamp, []) %}
     {% set events = highwater._events(workspace, feed, rows, 1) %}
     {% set sources = [highwater._event_rows(feed, events)] %}
-    {% set known = highwater._known_events(workspace, feed, sources) %}
+    {% set has_truncates = highwater._has_rows(
+        highwater._with_steps(workspace, highwater._truncates(feed, events))
+    ) %}
+    {% set truncate = highwater._last_truncate(workspace, feed, has_truncates, events, none) %}
+    {% set known = highwater._known_events(workspace, feed, sources, truncate) %}
     {% set remaining %}
         select * from {{ highwater._fold_events(workspace, feed, known) }} where not _hw_gone
     {% endset %}

@@ -1,16 +1,16 @@
-{% macro _shown_columns(shape) %} {{ return(shape.key or shape.compared[:4]) }} {% endmacro %}
-
-
 {# Up to five keys of each status, each with that status's `total`. #}
 {% macro _sample_differences(workspace, shape, differences) %}
-    {% set shown = highwater._shown_columns(shape) %}
+    {% set first = shape.key[0].quoted if shape.key else "_status" %}
     {% set query %}
-        select {{ highwater._readable_list(shown) }}, _status as status, _hw_total as total
+        select
+            {% if shape.key %} {{ highwater._readable_list(shape.key) }}, {% endif %}
+            _status as status,
+            _hw_total as total
         from (
             select
                 *,
                 count(*) over (partition by _status) as _hw_total,
-                row_number() over (partition by _status order by {{ shown[0].quoted }}) as _hw_place
+                row_number() over (partition by _status order by {{ first }}) as _hw_place
             from {{ differences }}
         ) as numbered
         where _hw_place <= 5
@@ -22,7 +22,6 @@
 
 {% macro _print_differences(workspace, comparison, samples, expected, stored) %}
     {% set shape = comparison.shape %}
-    {% set shown = highwater._shown_columns(shape) %}
     {% set lines = ["highwater: " ~ comparison.name ~ " differs from its source."] %}
     {% for status in ["missing", "different", "doubled", "deleted"] %}
         {% set found = samples | selectattr("status", "eq", status) | list %}
@@ -35,8 +34,8 @@
                     in {{ highwater._differing_columns(workspace, shape, expected, stored) }}
                 {% endif %}
             {% endset %}
-            {% set keys = highwater._show_rows(found, shown, found[0].total > found | length) %}
-            {% do lines.append(highwater._one_line(label) ~ ": " ~ keys) %}
+            {% set keys = highwater._show_rows(found, shape.key, found[0].total > found | length) %}
+            {% do lines.append(highwater._one_line(label) ~ (": " ~ keys if shape.key else "")) %}
         {% endif %}
     {% endfor %}
     {% do lines.append("To repair it: " ~ highwater._repair_command(comparison)) %}

@@ -2,6 +2,12 @@
 {% macro _command_builds() %} {{ return(flags.WHICH in ["run", "build", "retry"]) }} {% endmacro %}
 
 
+{# The other commands must work in a session that may only read. #}
+{% macro _command_writes() %}
+    {{ return(highwater._command_builds() or flags.WHICH == "run-operation") }}
+{% endmacro %}
+
+
 {% macro _command_shows() %} {{ return(flags.WHICH == "show") }} {% endmacro %}
 
 

@@ -1,11 +1,14 @@
-{# At parse time: keeps what the data tests and `status` must know, and attaches the two hooks. #}
+{# At parse time: keeps what the data tests and `status` must know, and attaches the hooks. #}
 {% macro _declare_model(declaration, settings) %}
     {% if highwater._in_unit_test() %} {% do highwater._declare_unit_test() %}
     {% else %}
         {% do config(
             meta={"highwater": declaration},
             pre_hook="{{ highwater._before_merge() }}",
-            post_hook="{{ highwater._after_merge() }}",
+            post_hook=[
+                {"sql": "{{ highwater._after_merge() }}", "transaction": true},
+                {"sql": "{{ highwater._after_commit() }}", "transaction": false},
+            ],
             **settings
         ) %}
     {% endif %}
@@ -46,4 +49,15 @@
         {% endif %}
     {% endset %}
     {{ return(problem | trim) }}
+{% endmacro %}
+
+
+{# Whether a hook of the user's may change the model's rows, which highwater would not see. #}
+{% macro _has_writing_hook() %}
+    {% set hooks = [] %}
+    {% for name in ["pre-hook", "post-hook", "pre_hook", "post_hook"] %}
+        {% do hooks.append(model.config.get(name) | string | lower | replace("\\n", " ")) %}
+    {% endfor %}
+    {% set write = "(update|delete\\s+from|insert\\s+into|merge\\s+into|truncate(\\s+table)?)" %}
+    {{ return(modules.re.search(write ~ "\\s+[{][{]\\s*this\\b", hooks | join(" ")) is not none) }}
 {% endmacro %}

@@ -37,7 +37,7 @@
     {% do cursor.fetchall() %}
     {% set columns = [] %}
     {% for column in cursor.description %}
-        {% do columns.append({"name": column[0] | lower, "type": column[1]}) %}
+        {% do columns.append({"name": column[0], "type": column[1]}) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}

@@ -34,3 +34,9 @@
     {% set statements = highwater._take_over("clean-up") %}
     {% if statements %} {% do highwater._run(statements | join(";\n")) %} {% endif %}
 {% endmacro %}
+
+
+{# With --warn-error this fails the run, so a load warns only once it has committed. #}
+{% macro _warn(message) %}
+    {% do exceptions.warn("highwater warning: " ~ highwater._one_line(message)) %}
+{% endmacro %}

@@ -32,7 +32,19 @@
 
 
 {% macro _table(database, schema, identifier) %}
-    {{ return(api.Relation.create(database, schema, identifier, type="table")) }}
+    {% set table = api.Relation.create(database, schema, identifier, type="table") %}
+    {% if highwater._on_dbt_2() %} {{ return(table) }} {% endif %}
+    {{ return(table.quote(**adapter.config.quoting)) }}
+{% endmacro %}
+
+
+{# PostgreSQL asks for the right to create a schema even if it exists. #}
+{% macro _ensure_schema(relation) %}
+    {% if highwater._on_dbt_2() %} {{ return(adapter.create_schema(relation)) }} {% endif %}
+    {% set name = relation.schema if relation.quote_policy.schema else relation.schema | lower %}
+    {% if not adapter.check_schema_exists(relation.database, name) %}
+        {% do adapter.create_schema(relation) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -43,6 +55,9 @@
 
 {# Tells dbt of a table that it did not create itself. #}
 {% macro _note_created(relation) %} {% do adapter.cache_added(relation) %} {% endmacro %}
+
+
+{% macro _note_dropped(relation) %} {% do adapter.cache_dropped(relation) %} {% endmacro %}
 
 
 {# The log's name for a table. The target's own database is left out, so that it can be renamed. #}

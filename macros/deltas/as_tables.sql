@@ -20,7 +20,7 @@
         select cast({{ highwater._literal(highwater._json_object(manifest)) }} as varchar)
             as manifest
     {% endset %}
-    {% do adapter.create_schema(tables.rows) %}
+    {% do highwater._ensure_schema(tables.rows) %}
     {% for table, query in [(tables.manifest, manifest_row), (tables.rows, rows)] %}
         {% do highwater._run("drop table if exists " ~ table) %}
         {% do highwater._run("create table " ~ table ~ " as " ~ query) %}

@@ -13,7 +13,8 @@
      cheap_count   counting a table does not scan it
      cheap_hashes  hashing rows is cheaper than joining them
      slow_updates  deleting and inserting a row is cheaper than updating it
-     files         it reads and writes files #}
+     files         it reads and writes files
+   Its `list_length` is how many characters of literals are worth writing into a query. #}
 {% macro _engine_has(trait) %} {{ return(trait in highwater._engine("traits").has) }} {% endmacro %}
 
 
@@ -37,6 +38,7 @@
         {% endset %}
         {% do highwater._refuse(message) %}
     {% endif %}
+    {% do highwater._refuse_any([highwater._engine("version_problem", "files")]) %}
 {% endmacro %}
 
 
@@ -58,8 +60,35 @@
 {% macro default__hw_storable(type) %} {{ return(type) }} {% endmacro %}
 
 
-{# The value in a form that can be tested for equality. #}
-{% macro default__hw_comparable(value) %} {{ return(value) }} {% endmacro %}
+{# The type that an expression gives for a value of this type. #}
+{% macro default__hw_base_type(type) %} {{ return(type) }} {% endmacro %}
+
+
+{# A value of a nested or unknown type, in a form that equals only what is the same. #}
+{% macro default__hw_comparable(value, type) %} {{ return(value) }} {% endmacro %}
+
+
+{# The name that the engine gives a table that is created under this one. #}
+{% macro default__hw_identifier(name) %} {{ return(name) }} {% endmacro %}
+
+
+{# Whether a table exists now, though another dbt process may have made or dropped it. #}
+{% macro default__hw_exists(relation) %} {{ return(highwater._exists(relation)) }} {% endmacro %}
+
+
+{# Why the engine is too old for "merge", "delta_load" or "files", or nothing. #}
+{% macro default__hw_version_problem(feature) %} {% endmacro %}
+
+
+{% macro default__hw_matches(text, pattern) -%}
+    regexp_like({{ text }}, {{ highwater._literal(pattern) }})
+{%- endmacro %}
+
+
+{# Replaces every match. In the replacement, \1 is the first group. #}
+{% macro default__hw_replace_all(text, pattern, replacement) -%}
+    regexp_replace({{ text }}, '{{ pattern }}', '{{ replacement }}', 'g')
+{%- endmacro %}
 
 
 {% macro default__hw_md5(text) -%} md5({{ text }}) {%- endmacro %}
@@ -84,6 +113,9 @@
 {% macro default__hw_open_scratch() %} {% endmacro %}
 
 
+{% macro default__hw_scratch_form(form) %} {{ return(form) }} {% endmacro %}
+
+
 {% macro default__hw_scratch_name(name) %} {{ return(name) }} {% endmacro %}
 
 
@@ -96,6 +128,15 @@
 
 {# Keeps a second dbt process from loading the same table at once. #}
 {% macro default__hw_lock(name, has_transaction) %} {% endmacro %}
+
+
+{# Returns once no other dbt process is giving this table its first build. #}
+{% macro default__hw_await_first_build(relation) %} {% endmacro %}
+
+
+{% macro default__hw_replace_statements(relation, sql) %}
+    {{ return(["create or replace table " ~ relation ~ " as " ~ sql]) }}
+{% endmacro %}
 
 
 {# Runs statements so that all of them take effect or none, in a run that has no transaction. #}

@@ -4,7 +4,31 @@
         "has": [
             "transactions", "stable_reads", "cheap_count", "cheap_hashes", "slow_updates", "files"
         ],
+        "list_length": 1000000,
     }) }}
+{% endmacro %}
+
+
+{% macro duckdb__hw_version_problem(feature) %}
+    {% set query %}
+        select version() as version
+        where cast(regexp_extract_all(version(), '\d+')[:2] as integer[]) < [1, 5]
+    {% endset %}
+    {% for row in (highwater._query(query) if feature == "files" else []) %}
+        {{ return("files need DuckDB 1.5 or later, and this is " ~ row.version ~ ".") }}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro duckdb__hw_view_definitions(relations) %}
+    {% set names = [] %}
+    {% for relation in relations %}
+        {% set name = [relation.database, relation.schema, relation.identifier] | join(".") %}
+        {% do names.append(highwater._literal(name | lower)) %}
+    {% endfor %}
+    select sql as definition, view_name as name
+    from duckdb_views()
+    where lower(concat_ws('.', database_name, schema_name, view_name)) in ({{ names | join(", ") }})
 {% endmacro %}
 
 
@@ -31,17 +55,32 @@
 {%- endmacro %}
 
 
-{# hash() alone confuses [] with NULL, and 0 with -1 in 128-bit numbers. #}
+{# 30 days would equal a month. Text shows no tag of a union, and JSON rounds some numbers. #}
+{% macro duckdb__hw_comparable(value, type) -%}
+    {%- if "UNION" in type or "VARIANT" in type -%}
+        (cast({{ value }} as varchar) || to_json({{ value }}))
+        {%- elif "INTERVAL" in type -%} cast({{ value }} as varchar)
+    {%- else -%} {{ value }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# hash() alone confuses [] with NULL. It also folds a wide value into 64 bits, so that 0 is -1, a
+   day is a month, and the halves of a UUID can swap. #}
 {% macro duckdb__hw_row_hash(columns) %}
     {% set wide_number = "U?HUGEINT|DECIMAL\\((?:19|[23]\\d).*" %}
     {% set hashed %}
         {%- for column in columns -%}
-            {%- if column.kind == "nested" -%}
-                cast({{ column.quoted }} as varchar)
-            {%- elif highwater._fits(wide_number, column.type | upper) -%}
-                {{ column.quoted }}, cast({{ column.quoted }} as double)
+            {%- set value = column.quoted -%}
+            {%- if column.kind in ["nested", "other"] -%}
+                cast({{ highwater.duckdb__hw_comparable(value, column.type) }} as varchar)
+            {%- elif column.kind == "uuid" -%}
+                cast({{ value }} as blob)
+            {%- elif column.kind in ["integer", "decimal"]
+                and highwater._fits(wide_number, column.type | upper) -%}
+                cast({{ value }} as varchar)
             {%- else -%}
-                {{ column.quoted }}
+                {{ value }}
             {%- endif -%}
             {{ ", " if not loop.last }}
         {%- endfor -%}
@@ -71,6 +110,11 @@
     {% endset %}
     {{ return({"aggregate": aggregate, "group_by": id ~ " >> 6"}) }}
 {% endmacro %}
+
+
+{% macro duckdb__hw_matches(text, pattern) -%}
+    regexp_matches({{ text }}, {{ highwater._literal(pattern) }})
+{%- endmacro %}
 
 
 {% macro duckdb__hw_utf8(text) -%} encode({{ text }}) {%- endmacro %}

@@ -1,11 +1,25 @@
 {% macro postgres__hw_traits() %}
-    {{ return({"adapter": "postgres", "has": ["transactions"]}) }}
+    {{ return({"adapter": "postgres", "has": ["transactions"], "list_length": 500000}) }}
+{% endmacro %}
+
+
+{% macro postgres__hw_version_problem(feature) %}
+    {% set query %}
+        select current_setting('server_version') as version
+        where cast(current_setting('server_version_num') as integer) < 150000
+    {% endset %}
+    {% for row in highwater._query(query) %}
+        {{ return(feature ~ " needs PostgreSQL 15 or later, and this is " ~ row.version ~ ".") }}
+    {% endfor %}
 {% endmacro %}
 
 
 {# Only the catalog knows a type's precision and length, so the query becomes a view for a
    moment. #}
 {% macro postgres__hw_describe(sql) %}
+    {% if not highwater._command_writes() %}
+        {{ return(highwater._describe_without_writing(sql)) }}
+    {% endif %}
     {% set query %}
         create temporary view highwater_describe as {{ sql }};
         select attname as name, format_type(atttypid, atttypmod) as type
@@ -16,6 +30,53 @@
     {% set columns = highwater._query(query) %}
     {% do highwater._run("drop view pg_temp.highwater_describe") %}
     {{ return(columns) }}
+{% endmacro %}
+
+
+{# The types come without their precision and length, which only matter to a write. #}
+{% macro _describe_without_writing(sql) %}
+    {% set no_rows %}
+        select * from {{ highwater._subquery(sql) }} as described limit 0
+    {% endset %}
+    {% set query %}
+        select name, format_type(type, -1) as type
+        from (
+            values
+                {%- for column in highwater._cursor_columns(no_rows) %}
+                ({{ loop.index }}, {{ highwater._literal(column.name) }}, {{ column.type }})
+                {{- "," if not loop.last }}
+                {%- endfor %}
+        ) as columns (place, name, type)
+        order by place
+    {% endset %}
+    {{ return(highwater._query(query)) }}
+{% endmacro %}
+
+
+{# An expression over a domain has the type that the domain is made from. #}
+{% macro postgres__hw_base_type(type) %}
+    {% set query %}
+        select format_type(typbasetype, typtypmod) as type
+        from pg_type
+        where oid = to_regtype({{ highwater._literal(type) }}) and typtype = 'd'
+    {% endset %}
+    {% for base in highwater._query(query) %}
+        {{ return(highwater.postgres__hw_base_type(base.type)) }}
+    {% endfor %}
+    {{ return(type) }}
+{% endmacro %}
+
+
+{% macro postgres__hw_identifier(name) %}
+    {{ return(name.encode()[:63].decode("utf-8", "ignore")) }}
+{% endmacro %}
+
+
+{% macro postgres__hw_exists(relation) %}
+    {% set found %}
+        select 1 where to_regclass({{ highwater._literal(relation) }}) is not null
+    {% endset %}
+    {{ return(highwater._has_rows(found)) }}
 {% endmacro %}
 
 
@@ -41,8 +102,17 @@
 {%- endmacro %}
 
 
-{# json, xml and the geometric types have no equality. #}
-{% macro postgres__hw_comparable(value) -%} cast({{ value }} as text) {%- endmacro %}
+{# json, xml and the geometric types have no equality, so their text is compared. Where the session
+   prints floats rounded, the value's bytes are added, without the header that names its type. #}
+{% macro postgres__hw_comparable(value, type) -%}
+    (
+        cast({{ value }} as text) || case
+            when cast(current_setting('extra_float_digits') as integer) > 0
+            then ''
+            else ' ' || encode(substr(record_send(row({{ value }})), 9), 'hex')
+        end
+    )
+{%- endmacro %}
 
 
 {# The row's text is hashed, because the native hashes drop a numeric's sign and half of a
@@ -52,6 +122,10 @@
         {%- for column in columns -%}
             {%- if column.type == "numeric" -%}
                 trim_scale({{ column.quoted }})
+            {%- elif column.kind == "float" -%}
+                {{ highwater.postgres__hw_text(column.quoted, "float") }}
+            {%- elif column.kind in ["nested", "other"] -%}
+                {{ highwater.postgres__hw_comparable(column.quoted, column.type) }}
             {%- else -%}
                 {{ column.quoted }}
             {%- endif -%}
@@ -60,6 +134,11 @@
     {% endset %}
     hashtextextended(cast(row({{ hashed }}) as text), 0)
 {% endmacro %}
+
+
+{% macro postgres__hw_matches(text, pattern) -%}
+    {{ return("((" ~ text ~ ") ~ " ~ highwater._literal(pattern) ~ ")") }}
+{%- endmacro %}
 
 
 {% macro postgres__hw_utf8(text) -%} convert_to({{ text }}, 'UTF8') {%- endmacro %}
@@ -82,6 +161,11 @@
 {% endmacro %}
 
 
+{% macro postgres__hw_replace_statements(relation, sql) %}
+    {{ return(["drop table if exists " ~ relation, "create table " ~ relation ~ " as " ~ sql]) }}
+{% endmacro %}
+
+
 {# Statements that arrive in one message are one transaction. #}
 {% macro postgres__hw_run_atomically(statements) %}
     {% do highwater._run(statements | join(";\n")) %}
@@ -100,50 +184,12 @@
 {% endmacro %}
 
 
-{# A column that a view selects cannot change type, so the views are dropped and made again. #}
-{% macro postgres__hw_widen_statements(relation, columns) %}
-    {% set query %}
-        with recursive dependents (oid, depth) as (
-            select {{ highwater._literal(relation) }}::regclass::oid, 0
-            union
-            select rule.ev_class, depth + 1
-            from dependents
-            join pg_depend as link
-                on link.refobjid = dependents.oid and link.classid = 'pg_rewrite'::regclass
-            join pg_rewrite as rule on rule.oid = link.objid and rule.ev_class <> dependents.oid
-        )
-
-        select
-            format('drop view %s', oid::regclass) as undo,
-            concat_ws(
-                '; ',
-                format(
-                    'create view %s %s as %s',
-                    oid::regclass,
-                    'with (' || array_to_string(reloptions, ', ') || ')',
-                    pg_get_viewdef(oid)
-                ),
-                format('alter view %s owner to %s', oid::regclass, relowner::regrole),
-                format('comment on view %s is %L', oid::regclass, obj_description(oid, 'pg_class')),
-                (
-                    select string_agg(format(
-                        'grant %s on %s to %s',
-                        privilege_type,
-                        oid::regclass,
-                        case grantee when 0 then 'public' else grantee::regrole::text end
-                    ), '; ')
-                    from aclexplode(relacl)
-                )
-            ) as redo
-        from pg_class
-        join (select oid, max(depth) as depth from dependents group by oid) as deepest using (oid)
-        where relkind = 'v'
-        order by depth
-    {% endset %}
-    {% set views = highwater._query(query) %}
-    {% set drops = views | reverse | map(attribute="undo") | list %}
-    {% set alters = highwater._retype_statements(relation, columns) %}
-    {{ return(drops + alters + views | map(attribute="redo") | list) }}
+{# dbt decides between creating and merging before any hook could wait for the lock. #}
+{% macro postgres__hw_await_first_build(relation) %}
+    {% do highwater.postgres__hw_lock(highwater._logged_name(relation), false) %}
+    {% if highwater.postgres__hw_exists(relation) %}
+        {% do highwater._note_created(relation.incorporate(type="table")) %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -1,5 +1,17 @@
 {% macro trino__hw_traits() %}
-    {{ return({"adapter": "trino", "has": ["cheap_count"]}) }}
+    {{ return({"adapter": "trino", "has": ["cheap_count"], "list_length": 100000}) }}
+{% endmacro %}
+
+
+{% macro trino__hw_view_definitions(relations) %}
+    {% for relation in relations %}
+        {{ "union all" if not loop.first }}
+        select view_definition as definition, table_name as name
+        from {{ highwater._quote(relation.database) }}.information_schema.views
+        where
+            table_schema = {{ highwater._literal(relation.schema | lower) }}
+            and table_name = {{ highwater._literal(relation.identifier | lower) }}
+    {% endfor %}
 {% endmacro %}
 
 
@@ -7,7 +19,11 @@
     {% set query %}
         select * from {{ highwater._subquery(sql) }} as described limit 0
     {% endset %}
-    {{ return(highwater._cursor_columns(query)) }}
+    {% set columns = [] %}
+    {% for column in highwater._cursor_columns(query) %}
+        {% do columns.append(dict(column, name=column.name | lower)) %}
+    {% endfor %}
+    {{ return(columns) }}
 {% endmacro %}
 
 
@@ -17,6 +33,14 @@
         {% set message %}
             Iceberg keeps microseconds, and would round a {{ type }}.
             Cast the column to a precision of 6 in the model.
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
+    {% set has_no_json = "with time zone|uuid|varbinary|time(?:\\(\\d\\))?" %}
+    {% if highwater._fits("(?:array|map|row)\\(.*\\b(?:" ~ has_no_json ~ ")[,)].*", type) %}
+        {% set message %}
+            Trino has no text for the type {{ type }}, so its values could not be compared.
+            In the model, cast the times, UUIDs or bytes inside it to varchar.
         {% endset %}
         {% do highwater._refuse(message) %}
     {% endif %}
@@ -41,28 +65,39 @@
 {# Each value is a mark and, unless it is NULL, eight bytes. The result is a decimal, so that its
    sums do not overflow. #}
 {% macro trino__hw_row_hash(columns) %}
-    {% set bytes %}
-        {%- for column in columns %}
-            {%- set text = highwater._engine("text", column.quoted, column.kind) %}
-            {%- if column.kind == "integer" %}
-                coalesce(x'01' || to_big_endian_64({{ column.quoted }}), x'00')
-            {%- else %}
-                coalesce(x'01' || xxhash64(to_utf8({{ text }})), x'00')
-            {%- endif %},
-        {%- endfor %}
-        x''
-    {% endset %}
-    cast(from_big_endian_64(xxhash64(concat({{ bytes }}))) as decimal(38, 0))
+    {% set parts = ["x''"] %}
+    {% for column in columns %}
+        {% set bytes %}
+            {% if column.kind == "integer" %}
+                to_big_endian_64({{ column.quoted }})
+            {% else %}
+                xxhash64(to_utf8({{ highwater._engine("text", column.quoted, column.kind) }}))
+            {% endif %}
+        {% endset %}
+        {% do parts.append("coalesce(x'01' || " ~ bytes | trim ~ ", x'00')") %}
+    {% endfor %}
+    cast(from_big_endian_64(xxhash64({{ highwater._concat(parts) }})) as decimal(38, 0))
 {% endmacro %}
 
 
 {% macro trino__hw_md5(text) -%} lower(to_hex(md5(to_utf8({{ text }})))) {%- endmacro %}
 
 
+{% macro trino__hw_replace_all(text, pattern, replacement) -%}
+    regexp_replace({{ text }}, '{{ pattern }}', '{{ replacement | replace("\\1", "$1") }}')
+{%- endmacro %}
+
+
 {% macro trino__hw_utf8(text) -%} to_utf8({{ text }}) {%- endmacro %}
 
 
 {% macro trino__hw_hex_to_integer(text) -%} from_base({{ text }}, 16) {%- endmacro %}
+
+
+{# Some catalogs cannot store a view, which dbt-trino's own config tells. #}
+{% macro trino__hw_scratch_form(form) %}
+    {{ return(form if config.get("views_enabled", true) else "table") }}
+{% endmacro %}
 
 
 {# Trino has no temporary tables. A name is the same in every run, so leftovers are replaced. #}

@@ -62,30 +62,3 @@
     {% endset %}
     {% do highwater._refuse_any([problems]) %}
 {% endmacro %}
-
-
-{# A total over the rows that a window has filtered would count only the window. #}
-{% macro _check_totals(windowed) %}
-    {% set calls = highwater._marked_calls(windowed) | selectattr("column") | list %}
-    {% if not calls or "group" not in windowed | lower %} {{ return(none) }} {% endif %}
-
-    {% set marked = highwater._fill_marks(windowed, ["_hw_window"] * calls | length) %}
-    {% set sql = highwater._searchable(marked) %}
-    {% set own_select = namespace(words=[], depth=0) %}
-    {% for word in sql.split(" _hw_window ", 1)[-1].split(" ") %}
-        {% set own_select.depth = own_select.depth + {"(": 1, ")": -1}.get(word, 0) %}
-        {% if own_select.depth == 0 %} {% do own_select.words.append(word) %}
-        {% elif own_select.depth < 0 %} {% break %}
-        {% endif %}
-    {% endfor %}
-
-    {% set is_grouped = " group by " in " " ~ (own_select.words | join(" ")).split(" union ")[0] %}
-    {% set takes_greatest = highwater._searchable("max(" ~ calls[0].column ~ ")") in sql %}
-    {% if is_grouped and takes_greatest and modules.re.search(" (count|sum|avg) \\(", sql) %}
-        {% set message %}
-            it filters rows by the watermark and then totals them, so each total would count only
-            the window. Filter the groups: having since_watermark('max({{ calls[0].column }})').
-        {% endset %}
-        {% do highwater._refuse(message) %}
-    {% endif %}
-{% endmacro %}

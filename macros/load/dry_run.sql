@@ -6,7 +6,7 @@
     {# `show` runs the SELECT anyway, so it can be asked for its columns. #}
     {% set runs_alone = not (config.get("sql_header") or highwater._has_ephemeral_parent()) %}
     {% if highwater._command_shows() and runs_alone %}
-        {{ return(highwater._load(run, spec, select).rows) }}
+        {{ return(highwater._load(dict(run, sees_inputs=true), spec, select).rows) }}
     {% endif %}
 
     {# Other commands must work even if it cannot run yet, and go by the last load's columns. #}

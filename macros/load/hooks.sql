@@ -35,13 +35,22 @@
             {% do highwater._commit() %}
         {% endif %}
         {% do highwater._write_log(outcome.entry) %}
-        {% do highwater._print_load(outcome.entry) %}
+        {% do highwater._hand_over("logged entry", outcome.entry) %}
     {% else %}
         {% do log("highwater: " ~ outcome.run.model ~ " trial run: nothing loaded", info=true) %}
     {% endif %}
 
     {% do highwater._clean_up() %}
     {% do highwater._close_sql_header() %}
+    {% if not outcome.run.has_transaction %} {% do highwater._after_commit() %} {% endif %}
+    {{ return("") }}
+{% endmacro %}
+
+
+{# The line waits for the commit, so that it never claims rows that were rolled back. #}
+{% macro _after_commit() %}
+    {% set entry = highwater._take_over("logged entry") %}
+    {% if entry %} {% do highwater._print_load(entry) %} {% endif %}
     {{ return("") }}
 {% endmacro %}
 

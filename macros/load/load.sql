@@ -2,10 +2,17 @@
    a real one starts to look at rows. `unfilled` are columns that an earlier attempt found new. #}
 {% macro _load(run, spec, select, unfilled=[]) %}
     {% set state = highwater._read_state(run, spec, select) %}
-    {% set plan = highwater._plan(run, spec, select, state, unfilled) %}
+    {% set survey = highwater._survey(run, spec, select, state) %}
+    {% set plan = highwater._plan(run, spec, select, state, survey, unfilled) %}
     {% set reading = highwater._read_window(run, select, state, plan) %}
     {% set load = {
-        "run": run, "spec": spec, "select": select, "state": state, "plan": plan, "reading": reading
+        "run": run,
+        "spec": spec,
+        "select": select,
+        "state": state,
+        "survey": survey,
+        "plan": plan,
+        "reading": reading,
     } %}
     {% if reading.is_shapeless %} {{ return(highwater._outcome_with_no_rows(load)) }} {% endif %}
 
@@ -33,9 +40,16 @@
     {% set changes = writer(load, batch) %}
     {% set staged = highwater._stage_changes(load, batch, changes) %}
 
+    {% set corrected = highwater._second_look(load, batch, staged) %}
+    {% if corrected %}
+        {% set load = dict(load, workspace=highwater._real_workspace("corrected_")) %}
+        {% set changes = writer(load, corrected) %}
+        {% set staged = highwater._stage_changes(load, corrected, changes) %}
+    {% endif %}
+
     {# Every check has passed. Nothing stored was touched until here. #}
     {% set rows = highwater._apply(load, changes, staged) %}
-    {{ return(highwater._outcome(load, rows, batch, staged.counts, watermark)) }}
+    {{ return(highwater._outcome(load, rows, batch, staged, watermark)) }}
 {% endmacro %}
 
 

@@ -1,10 +1,17 @@
+{# Comes before a writer first renders its call block. See dbt/both_selects.sql for the result. #}
+{% macro _begin_model() %}
+    {% set builds = execute and highwater._command_builds() and not highwater._in_unit_test() %}
+    {% if builds and not highwater._exists(this) %}
+        {% do highwater._engine("await_first_build", this) %}
+    {% endif %}
+    {{ return(highwater._begin_windowed_select()) }}
+{% endmacro %}
+
+
 {# What a writer's call block turns into. dbt renders a model in four situations. #}
 {% macro _model_sql(spec, selects) %}
     {% set calls = highwater._marked_calls(selects.windowed or selects.unfiltered) %}
-    {% if highwater._is_first_full_view() %}
-        {% do highwater._check_model_text(calls) %}
-        {% do highwater._check_totals(selects.windowed or "") %}
-    {% endif %}
+    {% if highwater._is_first_full_view() %} {% do highwater._check_model_text(calls) %} {% endif %}
 
     {% if not execute %} {{ return(highwater._parsed_sql(spec, selects, calls)) }}
     {% elif highwater._in_unit_test() %} {{ return(highwater._unit_test_sql(spec, selects)) }}

@@ -2,6 +2,7 @@
     {{ return({
         "full_refresh": false,
         "reconcile": false,
+        "skip_reconcile": false,
         "allow_mass_delete": false,
         "as_of": none,
         "backfill": none,
@@ -13,17 +14,21 @@
 {% macro _options() %}
     {% set as_of, backfill = var("highwater_as_of", none), var("highwater_backfill", none) %}
     {% set reconcile = highwater._switch("highwater_reconcile") %}
-    {% if reconcile and backfill is not none %}
-        {% set message %}
+    {% set skip_reconcile = highwater._switch("highwater_skip_reconcile") %}
+    {% set problem %}
+        {% if reconcile and backfill is not none %}
             highwater_backfill and highwater_reconcile are both set.
             A reconcile reads every range: give one of them.
-        {% endset %}
-        {% do highwater._refuse(message) %}
-    {% endif %}
+        {% elif reconcile and skip_reconcile %}
+            highwater_skip_reconcile and highwater_reconcile are both set. Give one of them.
+        {% endif %}
+    {% endset %}
+    {% do highwater._refuse_any([problem]) %}
 
     {{ return({
         "full_refresh": highwater._command_flags().full_refresh,
         "reconcile": reconcile,
+        "skip_reconcile": skip_reconcile,
         "allow_mass_delete": highwater._switch("highwater_allow_mass_delete"),
         "as_of": none if as_of is none else highwater._parse_time(as_of, "the var highwater_as_of"),
         "backfill": none if backfill is none else highwater._backfill_range(backfill),

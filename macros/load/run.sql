@@ -6,6 +6,7 @@
      started_at, invoked_at  when this load began, and when dbt did
      is_dry                  it only composes a query
      is_trial, is_empty      it is under --empty or --sample; under --empty
+     sees_inputs             it may query what the SELECT reads, and knows all of its SQL
      has_transaction         its writes commit together
      unique_key, contract, fails_on_schema_change, never_updated    from the config
    and, for dry runs:
@@ -24,6 +25,7 @@
         "is_dry": true,
         "is_trial": false,
         "is_empty": false,
+        "sees_inputs": false,
         "has_transaction": false,
         "unique_key": none,
         "contract": none,
@@ -69,7 +71,15 @@
         {% endset %}
         {% do highwater._refuse(message) %}
     {% endif %}
-    {{ return(dict(run, is_dry=false, has_transaction=highwater._has_transaction())) }}
+    {% if config.get("incremental_strategy") == "merge" %}
+        {% set problem = highwater._engine("version_problem", "merge") | trim %}
+        {% if problem %}
+            {% do highwater._refuse(problem ~ " Set incremental_strategy='delete+insert'.") %}
+        {% endif %}
+    {% endif %}
+
+    {% set has_transaction = highwater._has_transaction() %}
+    {{ return(dict(run, is_dry=false, sees_inputs=true, has_transaction=has_transaction)) }}
 {% endmacro %}
 
 

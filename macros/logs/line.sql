@@ -17,6 +17,7 @@
         {% endif %}
     {% endset %}
     {% do log(highwater._one_line(line), info=true) %}
+    {% if entry.warning %} {% do highwater._warn(entry.model ~ " " ~ entry.warning) %} {% endif %}
 {% endmacro %}
 
 

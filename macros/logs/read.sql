@@ -54,3 +54,25 @@
     {% set seems_so = last.watermark_column is not none or last.mode == "incremental" %}
     {{ return(last.settings.get("filtered", seems_so)) }}
 {% endmacro %}
+
+
+{# Where each model that follows this table's changes stands: the `load` that it has read up to, and
+   the `columns` whose values it needs. #}
+{% macro _followers(logged_name) %}
+    {# Not every dbt spells other characters alike in JSON. #}
+    {% set pattern = '%"' ~ modules.re.sub("[^A-Za-z0-9_.]", "%", logged_name) ~ '"%' %}
+    {% set has_followed %}
+        relation in (
+            select relation from {{ highwater._log_table("load") }}
+            where definition like {{ highwater._literal(pattern) }}
+        )
+    {% endset %}
+    {% set positions = [] %}
+    {% for last in highwater._latest_loads(has_followed) %}
+        {% set position = last.settings.get("inputs", {}).get(logged_name, {}) %}
+        {% if "load" in position and highwater._is_still_loaded(last) %}
+            {% do positions.append(position) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(positions) }}
+{% endmacro %}

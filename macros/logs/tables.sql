@@ -11,8 +11,10 @@
     {% set create %}
         create table if not exists {{ table }} ({{ highwater._log_columns(name) }})
     {% endset %}
-    {% do adapter.create_schema(table) %}
+    {% do highwater._engine("lock", "logs", highwater._has_transaction()) %}
+    {% do highwater._ensure_schema(table) %}
     {% do highwater._run(create) %}
+    {% do highwater._clean_up() %}
     {% do highwater._commit() %}
     {% do highwater._note_created(table) %}
 {% endmacro %}

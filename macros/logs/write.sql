@@ -11,6 +11,7 @@
         "definition": none,
         "filled": [],
         "notes": [],
+        "warning": none,
         "landings": [],
     } %}
     {% do entry.update(fields) %}
@@ -83,7 +84,8 @@
 {% endmacro %}
 
 
-{# The new and changed files, as they were when listed. #}
+{# The new and changed files, as they were when listed. One that is gone is logged with no size, so
+   that it is read if it comes back. #}
 {% macro _file_log_statement(entry, landing) %}
     {% set insert %}
         insert into {{ highwater._log_table("file") }} by name

@@ -9,7 +9,7 @@
      snapshot          for history: its `time`, and the `latest` one before it
      notes             for the load's line
    `unfilled` are columns that the stored rows have yet to be given. #}
-{% macro _plan(run, spec, select, state, unfilled) %}
+{% macro _plan(run, spec, select, state, survey, unfilled) %}
     {% set plan = {
         "mode": "incremental",
         "reads": "window",
@@ -35,6 +35,9 @@
         {{ return(highwater._plan_reconcile(plan, run, spec, select, state, reason)) }}
     {% elif plan.is_asked or state.doubt %}
         {{ return(highwater._plan_reconcile(plan, run, spec, select, state, state.doubt)) }}
+    {% elif survey.reason and not highwater._is_hash_diff(spec, select.is_filtered) %}
+        {% set reconcile = highwater._plan_reconcile(plan, run, spec, select, state, none) %}
+        {{ return(dict(reconcile, reason=survey.reason)) }}
     {% elif highwater._suits_backfill(run.options.backfill, select, state.stamp) %}
         {{ return(dict(plan, mode="backfill", reads="range")) }}
     {% elif highwater._is_hash_diff(spec, select.is_filtered) %}

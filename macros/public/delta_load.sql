@@ -4,12 +4,13 @@
             "delta_load needs `table`, and `paths` (Parquet files) or `relations` (tables)."
         ) %}
     {% endif %}
+    {% do highwater._refuse_any([highwater._engine("version_problem", "delta_load")]) %}
     {% set started_at = highwater._now() %}
     {% set mirror = highwater._find_history(table) %}
     {% do highwater._create_log("load") %}
     {% do highwater._create_log("delta") %}
     {% set exists = highwater._exists(mirror) %}
-    {% if not exists %} {% do adapter.create_schema(mirror) %} {% endif %}
+    {% if not exists %} {% do highwater._ensure_schema(mirror) %} {% endif %}
     {% set has_transaction = highwater._has_transaction() %}
     {% do highwater._engine("lock", highwater._logged_name(mirror), has_transaction) %}
 

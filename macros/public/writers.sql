@@ -20,7 +20,7 @@
         "is_rebuildable": deletes == "hard",
     }) -%}
 
-    {%- set rendering = highwater._begin_windowed_select() -%}
+    {%- set rendering = highwater._begin_model() -%}
     {%- set windowed = caller() -%}
     {%- do highwater._begin_unfiltered_select(rendering) -%}
     {{ highwater._model_sql(spec, highwater._end_selects(rendering, windowed, caller())) }}
@@ -62,7 +62,7 @@
         "mirrors": false,
     }) -%}
 
-    {%- set rendering = highwater._begin_windowed_select() -%}
+    {%- set rendering = highwater._begin_model() -%}
     {%- set windowed = caller() -%}
     {%- do highwater._begin_unfiltered_select(rendering) -%}
     {{ highwater._model_sql(spec, highwater._end_selects(rendering, windowed, caller())) }}
@@ -87,7 +87,7 @@
         "keeps_versions": true,
     }) -%}
 
-    {%- set rendering = highwater._begin_windowed_select() -%}
+    {%- set rendering = highwater._begin_model() -%}
     {%- set windowed = caller() -%}
     {%- do highwater._begin_unfiltered_select(rendering) -%}
     {{ highwater._model_sql(spec, highwater._end_selects(rendering, windowed, caller())) }}
@@ -112,7 +112,7 @@
         "is_rebuildable": true,
     }) -%}
 
-    {%- set rendering = highwater._begin_windowed_select() -%}
+    {%- set rendering = highwater._begin_model() -%}
     {%- set windowed = caller() -%}
     {%- do highwater._begin_unfiltered_select(rendering) -%}
     {{ highwater._model_sql(spec, highwater._end_selects(rendering, windowed, caller())) }}

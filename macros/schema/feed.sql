@@ -1,6 +1,8 @@
 {# The values of `_hw_kind`, which the ledger stores. A key change is an upsert of the new key and
    a departure from the old. At one place in the sequence, events apply in this order. #}
-{% macro _event_kinds() %} {{ return({"departure": 0, "upsert": 1, "delete": 2}) }} {% endmacro %}
+{% macro _event_kinds() %}
+    {{ return({"departure": 0, "upsert": 1, "delete": 2, "truncate": 3}) }}
+{% endmacro %}
 
 
 {# The columns of a feed that say what to do, and are not stored in the table. #}
@@ -45,5 +47,7 @@
         then {{ kinds.upsert }}
         when lower(trim(_hw_operation)) in ('d', 'delete')
         then {{ kinds.delete }}
+        when lower(trim(_hw_operation)) in ('t', 'truncate')
+        then {{ kinds.truncate }}
     end
 {% endmacro %}

@@ -8,7 +8,8 @@
     {% set table = none if run.is_unit_test else run.table %}
     {% set shape = highwater._shape(spec, offered, state.columns, table, select.reads_files) %}
 
-    {% set unfilled = highwater._unfilled(shape, state.last) if run.table else [] %}
+    {% set fills = run.table and (plan.reads == "everything" or not run.options.skip_reconcile) %}
+    {% set unfilled = highwater._unfilled(shape, state.last) if fills else [] %}
     {% if plan.snapshot and plan.snapshot.is_replay %}
         {% set shape = dict(shape, current=highwater._valid_at(plan.snapshot.time)) %}
     {% endif %}

@@ -4,7 +4,9 @@
      has_repeats    two of them may be alike in the shape's identity
      key_count      how many identities they have
      totals         of all that was read; see totals.sql
-     delete_events  for a feed, how many of them are deletes #}
+     delete_events  for a feed, how many of them are deletes or truncates
+     has_truncates  it may hold a truncate
+     is_complete    it holds every row that the source has for its keys #}
 {% macro _stage_batch(load) %}
     {% set source = highwater._source_rows(load.shape, load.reading.sql) %}
     {% set comparison = highwater._compare_first(load, source) %}
@@ -13,11 +15,12 @@
             select * from ({{ source }}) as all_rows where {{ comparison.scope }}
         {% endset %}
     {% endif %}
-    {% set rows = highwater._step(load.workspace, "batch", source, highwater._batch_form(load)) %}
+    {% set rows = highwater._step(load.workspace, "batch", source, "table") %}
 
-    {# A feed's codes come first: a truncate has no key either, and is no row to filter out. #}
-    {% set is_feed = load.shape.operation %}
-    {% set delete_events = highwater._check_events(load.shape, rows) if is_feed else 0 %}
+    {% set events = {"deletes": 0, "truncates": 0} %}
+    {% if load.shape.operation %}
+        {% set events = highwater._check_events(load.spec, load.shape, rows) %}
+    {% endif %}
     {% set counts = highwater._count_batch(load, rows) %}
     {% if counts.null_keys %}
         {% do highwater._refuse_null_keys(load.shape, rows, counts.null_keys | int) %}
@@ -29,7 +32,9 @@
         "has_repeats": counts.key_count | int != counts.row_count | int,
         "key_count": counts.key_count | int,
         "totals": comparison.totals if comparison else highwater._totals_of(counts),
-        "delete_events": delete_events,
+        "delete_events": events.deletes + events.truncates,
+        "has_truncates": events.truncates > 0,
+        "is_complete": load.plan.reads == "everything",
     }) }}
 {% endmacro %}
 
@@ -37,7 +42,7 @@
 {# The batch of a dry run, which cannot look at its rows. #}
 {% macro _unseen_batch(workspace, shape, sql) %}
     {% set rows = highwater._step(workspace, "batch", highwater._source_rows(shape, sql)) %}
-    {{ return({"rows": rows, "scope": "true", "has_repeats": true}) }}
+    {{ return({"rows": rows, "scope": "true", "has_repeats": true, "has_truncates": true}) }}
 {% endmacro %}
 
 
@@ -75,24 +80,11 @@
 {% endmacro %}
 
 
-{# A first build is not copied twice where the same rows can be read again. A view cannot hold a
-   PIVOT. #}
-{% macro _batch_form(load) %}
-    {% if load.run.table or load.select.reads_files or "pivot" in load.reading.sql | lower %}
-        {{ return("table") }}
-    {% elif load.run.has_transaction and highwater._engine_has("stable_reads") %}
-        {{ return("view") }}
-    {% endif %}
-    {{ return("table") }}
-{% endmacro %}
-
-
 {# One pass over the batch. Rows with no key are told apart by their hashes. #}
 {% macro _count_batch(load, rows) %}
     {% set shape = load.shape %}
     {% set identity = shape.identity or [{"quoted": "_hw_hash", "kind": "other"}] %}
     {% set keys = highwater._engine("count_keys", identity) %}
-    {% set has_null_key = highwater._any_null(shape.key) if shape.key else "false" %}
     {% set query %}
         select
             {{ highwater._summed_totals(load.stamp) }},
@@ -102,7 +94,7 @@
             select
                 {{ highwater._part_totals(load.stamp, load.run.started_at) }},
                 {{ keys.aggregate }} as key_count,
-                {{ highwater._count_if(has_null_key) }} as null_keys
+                {{ highwater._count_if(highwater._lacks_key(shape)) }} as null_keys
             from (
                 select
                     *

@@ -1,6 +1,5 @@
 {# Runs a writer's checks, then stages its changes and counts them. Returns `rows` and `counts`. #}
 {% macro _stage_changes(load, batch, changes) %}
-    {% set run, spec = load.run, load.spec %}
     {% if changes.matches_keys and (load.state.is_adopted or load.state.is_rekeyed) %}
         {% do highwater._check_stored_keys(load) %}
     {% endif %}
@@ -10,13 +9,13 @@
     {% endif %}
 
     {% set rows = highwater._step(load.workspace, "changes", changes.sql, "table") %}
-    {% set counts = highwater._count_changes(load, rows) %}
+    {% set counts = highwater._count_changes(load, changes, rows) %}
     {% if counts.repeats %} {% do highwater._check_not_doubled(load, rows) %} {% endif %}
-    {% if counts.deleted and spec.mirrors %}
-        {% set current = highwater._stored_rows(load.shape, run.table, load.shape.current) %}
-        {% set before = highwater._count_rows(current) %}
-        {% set after = before - counts.deleted + counts.inserted %}
-        {% do highwater._check_mass_delete(run, before, after) %}
+    {% if counts.collapsed or (counts.deleted and load.spec.mirrors) %}
+        {% do highwater._check_shrinking(load, counts) %}
+    {% endif %}
+    {% if counts.kept and counts.inserted %}
+        {% do highwater._check_not_rekeyed(load, batch, changes.kept, rows, counts) %}
     {% endif %}
     {# A column that holds the run's time would have made most of the batch differ. #}
     {% set most_differ = (counts.inserted + counts.updated) * 2 >= batch.key_count %}
@@ -30,20 +29,19 @@
 {# When every row is written, there is nothing to stage or count again. #}
 {% macro _pass_new_rows(load, changes) %}
     {% set replaced = load.run.table if changes.replaces_all else load.run.replaced %}
-    {% if replaced %}
-        {% set before = highwater._count_rows("select 1 from " ~ replaced) %}
-        {% do highwater._check_mass_delete(load.run, before, changes.row_count) %}
-    {% endif %}
+    {% set before = highwater._count_rows("select 1 from " ~ replaced) if replaced else 0 %}
+    {% do highwater._check_mass_delete(load.run, before, changes.row_count) %}
     {{ return({
         "rows": highwater._step(load.workspace, "changes", changes.sql),
-        "counts": {"inserted": changes.row_count, "updated": 0, "deleted": 0, "doubled": 0},
+        "counts": {"inserted": changes.row_count, "updated": 0, "deleted": 0, "replaced": before},
     }) }}
 {% endmacro %}
 
 
-{% macro _count_changes(load, rows) %}
+{# The copies of a doubled key that are dropped are `collapsed`, and count as deleted too. #}
+{% macro _count_changes(load, changes, rows) %}
     {% set has_lateness = load.plan.is_trusted and load.plan.reads != "range"
-        and load.stamp and load.state.watermark is not none %}
+        and not load.plan.reason and load.stamp and load.state.watermark is not none %}
     {% set query %}
         select
             {% if has_lateness %}
@@ -52,11 +50,22 @@
             {{ highwater._count_if("_hw_action = 'insert'") }} as inserted,
             {{ highwater._count_if("_hw_action = 'update'") }} as updated,
             {{ highwater._count_if("_hw_action = 'delete'") }} as deleted,
+            {{ highwater._count_if("_hw_action = 'stale'") }} as stale,
             {{ highwater._count_if("_hw_doubled") }} as doubled,
+            {% for name in ["kept", "older"] if changes[name] %}
+                (select count(*) from ({{ changes[name] }}) as counted) as {{ name }},
+            {% endfor %}
             count(*) - count(distinct ({{ highwater._list(load.shape.merge_key) }})) as repeats
         from {{ rows }}
     {% endset %}
-    {{ return(highwater._query(query)[0]) }}
+    {% set counts = highwater._query(query)[0] %}
+    {% if not counts.doubled %} {{ return(counts) }} {% endif %}
+
+    {% set doubled = "(select * from " ~ rows ~ " where _hw_doubled)" %}
+    {% set is_copy = highwater._has_key_in(load.shape.key, "stored_rows", doubled) %}
+    {% set copies = highwater._stored_rows(load.shape, load.run.table, is_copy) %}
+    {% set collapsed = highwater._count_rows(copies) - counts.doubled %}
+    {{ return(dict(counts, collapsed=collapsed, deleted=counts.deleted + collapsed)) }}
 {% endmacro %}
 
 

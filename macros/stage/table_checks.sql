@@ -27,8 +27,9 @@
 
 {% macro _check_not_doubled(load, relation) %}
     {% set way_out %}
-        A reconcile keeps one row for each, and also applies `deletes`:
-        {{ highwater._reconcile_command(load.run.model) }}
+        If a key stands for many rows, as with delete+insert by day, use highwater.derive with no
+        unique_key. If the extra rows are mistakes, a reconcile deletes all but one for each key,
+        and also applies `deletes`: {{ highwater._reconcile_command(load.run.model) }}
     {% endset %}
     {% do highwater._enforce({
         "rows": highwater._repeated(relation, load.shape.merge_key),
@@ -39,17 +40,71 @@
 {% endmacro %}
 
 
+{# Only as many rows are counted as it takes to see that the table keeps half of them. #}
+{% macro _check_shrinking(load, counts) %}
+    {% set lost = counts.deleted - counts.inserted %}
+    {% if lost <= 0 %} {{ return(none) }} {% endif %}
+    {% set current = highwater._stored_rows(load.shape, load.run.table, load.shape.current) %}
+    {% set before = highwater._count_rows(current ~ " limit " ~ (2 * lost) | int) %}
+    {% do highwater._check_mass_delete(load.run, before, before - lost, counts.collapsed) %}
+{% endmacro %}
+
+
 {# A source that has lost most of its rows is far more often broken than right. #}
-{% macro _check_mass_delete(run, before, after) %}
+{% macro _check_mass_delete(run, before, after, collapsed=0) %}
     {% set empties = before > 0 and after == 0 %}
     {% set halves = before >= 100 and after * 2 < before %}
     {% if (empties or halves) and not run.options.allow_mass_delete %}
         {% set message %}
-            the source {{ "is empty" if after == 0 else "has lost most of its rows" }},
-            and the table would go from {{ before }} current rows to {{ after }}. Check the source;
-            a view last built under --empty or --sample stays cut short until it is run again.
-            If the rows are really gone, run with --vars '{highwater_allow_mass_delete: true}'.
+            the table would go from {{ before }} current rows to {{ after }},
+            {% if collapsed %}
+                because it would keep one row for each unique_key. If a key stands for many rows,
+                as with delete+insert by day, use highwater.derive with no unique_key.
+            {% else %}
+                because the source {{ "is empty" if after == 0 else "has lost most of its rows" }}.
+                Check the source; a view last built under --empty or --sample stays cut short until
+                it is run again.
+            {% endif %}
+            If the rows should really go, run with --vars '{highwater_allow_mass_delete: true}'.
         {% endset %}
         {% do highwater._refuse(message) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# When the way that keys are made changes, every row arrives as new. A table that keeps what its
+   source lacks would then hold each twice. Such twins have the same version and stamp or, failing
+   those, the same values. #}
+{% macro _check_not_rekeyed(load, batch, kept, changes, counts) %}
+    {% set shape = load.shape %}
+    {% set others = highwater._without(shape.compared, shape.key + shape.unfilled) %}
+    {% set stamps = others | selectattr("quoted", "eq", (load.stamp or {}).sql) | list %}
+    {% set times = (shape.order + stamps)
+        | selectattr("kind", "in", ["timestamp", "timestamptz"]) | list %}
+    {% set alike = highwater._without(times, shape.key) or others %}
+    {% if not alike or load.run.options.skip_reconcile %} {{ return(none) }} {% endif %}
+
+    {% set row_hash = highwater._engine("row_hash", alike) %}
+    {% set twins %}
+        select * from {{ changes }}
+        where _hw_action = 'insert'
+            and {{ row_hash }} in (select {{ row_hash }} from ({{ kept }}) as kept)
+    {% endset %}
+    {% set twin_count = highwater._count_rows(twins) %}
+    {% set follows_edit = load.survey.may_be_edited and twin_count * 2 > counts.inserted %}
+    {% set is_most = twin_count * 2 > batch.totals.read %}
+    {% if follows_edit or (is_most and twin_count >= 10) %}
+        {% set cause %}
+            its keys seem to be made in a new way, so the table would hold
+            {{ highwater._plural(twin_count, "row") }} twice, under the old key and the new
+        {% endset %}
+        {% set way_out %}
+            Put the key back as it was, or update the stored keys to match. If the source still has
+            every row that you want, drop {{ load.run.table }} and run again. If the rows are really
+            new, add --vars '{highwater_skip_reconcile: true}' for one run.
+        {% endset %}
+        {% do highwater._enforce(
+            {"rows": twins, "columns": shape.key, "cause": cause, "way_out": way_out}
+        ) %}
     {% endif %}
 {% endmacro %}

@@ -1,6 +1,8 @@
 {# A workspace holds the named queries of one load or test. A real one keeps them as scratch
    relations. A dry one writes nothing, and collects them in `ctes`: the only value that grows. #}
-{% macro _real_workspace() %} {{ return({"is_dry": false}) }} {% endmacro %}
+{% macro _real_workspace(prefix="") %}
+    {{ return({"is_dry": false, "prefix": prefix}) }}
+{% endmacro %}
 
 
 {% macro _dry_workspace() %} {{ return({"is_dry": true, "ctes": []}) }} {% endmacro %}
@@ -15,7 +17,8 @@
     {% elif not form %} {{ return(highwater._subquery(sql)) }}
     {% endif %}
 
-    {% set relation = highwater._scratch_name(name) %}
+    {% set relation = highwater._scratch_name(workspace.prefix ~ name) %}
+    {% set form = highwater._engine("scratch_form", form) %}
     {% do highwater._run(highwater._engine("create_scratch", form, relation, sql | trim)) %}
     {% do highwater._clean_up_later("drop " ~ form ~ " if exists " ~ relation) %}
     {{ return(relation) }}

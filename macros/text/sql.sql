@@ -43,3 +43,13 @@
     {% set lines = text | trim | replace("\r\n", "\n") | replace("\r", "\n") %}
     {{ return("-- " ~ lines | replace("\n", "\n-- ")) }}
 {% endmacro %}
+
+
+{# Engines limit how many arguments a function takes, so many are joined in halves. #}
+{% macro _concat(parts) %}
+    {% if parts | length > 90 %}
+        {% set half = parts | length // 2 %}
+        {% set parts = [highwater._concat(parts[:half]), highwater._concat(parts[half:])] %}
+    {% endif %}
+    {{ return("concat(" ~ parts | join(",\n") ~ ")") }}
+{% endmacro %}

@@ -13,7 +13,7 @@
 {# SQL as a list of its names, numbers, strings and signs, with no comments or spacing. #}
 {% macro _words(sql) %}
     {% set comment = "--[^\\n]*|/\\*.*?\\*/" %}
-    {% set text = "'(?:[^']|'')*'" %}
+    {% set text = "'(?:[^']|'')*'|[$][$].*?[$][$]" %}
     {% set quoted_name = '"(?:[^"]|"")*"' %}
     {% set word = "(?s)" ~ [comment, text, quoted_name, "\\w+", "\\S"] | join("|") %}
 
@@ -28,4 +28,15 @@
 {# SQL in a form that `in` can search for whole words, whatever their case and spacing. #}
 {% macro _searchable(sql) %}
     {{ return(" " ~ highwater._words(sql) | join(" ") | lower | replace('"', "") ~ " ") }}
+{% endmacro %}
+
+
+{# The names among `known` that an expression uses. #}
+{% macro _mentioned(sql, known) %}
+    {% set text = highwater._searchable(sql) %}
+    {% set names = [] %}
+    {% for name in known if name | lower in text and highwater._searchable(name) in text %}
+        {% do names.append(name) %}
+    {% endfor %}
+    {{ return(names) }}
 {% endmacro %}

@@ -5,32 +5,72 @@
     {% set load_number = highwater._next_load_number(load.state.last) %}
     {% set events = highwater._events(workspace, feed, batch.rows, load_number) %}
     {% set checks = [highwater._ties_in_batch(feed, events)] if batch.has_repeats else [] %}
-    {% set ledger = highwater._open_ledger(load.run, feed) %}
+    {% set ledger = highwater._open_ledger(load.run, load.state, feed) %}
+    {% set kept = highwater._ledger_events(workspace, feed, ledger) %}
+    {% set has_truncates = batch.has_truncates %}
+    {% set truncate = highwater._last_truncate(workspace, feed, has_truncates, events, kept) %}
 
     {% set sources = [highwater._event_rows(feed, events)] %}
+    {% set keys, older = events, none %}
     {% if table %}
-        {% set kept = highwater._ledger_events(workspace, feed, ledger) %}
         {% set keys = highwater._touched_keys(workspace, feed, events, kept) %}
+        {% if has_truncates %}
+            {% set keys = highwater._with_truncated_keys(workspace, feed, keys, table, events) %}
+        {% endif %}
         {% set is_touched = highwater._has_key_in(feed.key, "stored_rows", keys) %}
         {% set stored = highwater._stored_state(load, is_touched, "table") %}
         {% set applied = highwater._applied_events(feed, stored, kept, keys) %}
+        {% set older = highwater._older_events(load, feed, batch.rows, applied) %}
         {% do sources.append(applied) %}
         {% do checks.append(
             highwater._ties_with_applied(load.plan, feed, events, applied, ledger)
         ) %}
     {% endif %}
 
-    {% set known = highwater._known_events(workspace, feed, sources) %}
+    {% set known = highwater._known_events(workspace, feed, sources, truncate) %}
     {% set latest = highwater._fold_events(workspace, feed, known) %}
     {% if table %} {% set sql = highwater._differing_rows(load, latest, stored, feed.compared) %}
     {% else %} {% set sql = highwater._first_rows(load, latest) %}
     {% endif %}
     {{ return(highwater._changes({
         "sql": sql,
-        "checks": checks,
+        "checks": highwater._text_order_checks(load.spec, feed, known) + checks,
         "matches_keys": table is not none,
-        "ledger": highwater._ledger_additions(feed, ledger, events, known),
+        "older": older,
+        "ledger": highwater._ledger_writes(load, feed, ledger, events, known, keys),
     })) }}
+{% endmacro %}
+
+
+{# A query for the events that have just arrived, are no repeats, and are older than their rows. A
+   sequence that has started again looks just so. #}
+{% macro _older_events(load, feed, batch_rows, applied) %}
+    {% set watermark = load.state.watermark %}
+    {% if load.plan.reads != "window" %} {{ return(none) }} {% endif %}
+    {% set applied = highwater._subquery(applied) %}
+    {% set repeats %}
+        (
+            select * from {{ batch_rows }} as batch
+            where {{ highwater._has_key_in(feed.identity, "batch", applied) }}
+        )
+    {% endset %}
+    select 1
+    from {{ batch_rows }} as arrived
+    where
+        {% if watermark is none %}
+            {#- The feed's past is read each time, with the event that overtook it. #}
+            not {{ highwater._has_key_in(feed.key, "arrived", repeats) }}
+        {% else %}
+            {{ feed.stamp.sql }} > {{ highwater._stamp_literal(feed.stamp.type, watermark) }}
+            and not {{ highwater._has_key_in(feed.identity, "arrived", applied) }}
+        {% endif %}
+        and exists (
+            select 1
+            from {{ applied }} as applied
+            where
+                {{ highwater._equal(feed.key, "applied", "arrived") }}
+                and {{ highwater._is_older(feed.order, "arrived", "applied") }}
+        )
 {% endmacro %}
 
 

@@ -41,13 +41,17 @@
 
 
 {# The stored rows that meet `condition`, with `_hw_doubled`. Only a whole read looks for
-   doubles. #}
+   doubles. In a window they also have their `_hw_stamp`. #}
 {% macro _stored_state(load, condition, form=none) %}
     {% set shape = load.shape %}
     {% set rows = highwater._stored_rows(shape, load.run.table, condition) %}
     {% if load.plan.reads != "everything" %}
         {% set single %}
-            select *, false as _hw_doubled from ({{ rows }}) as in_scope
+            select
+                *,
+                {% if load.stamp %} {{ load.stamp.sql }} as _hw_stamp, {% endif %}
+                false as _hw_doubled
+            from ({{ rows }}) as in_scope
         {% endset %}
         {{ return(highwater._step(load.workspace, "stored", single, form)) }}
     {% endif %}
@@ -83,8 +87,8 @@
 
 
 {# The changes that make `stored` agree with `incoming`. `compared` are the columns that count, and
-   `is_stale` is the condition for an incoming row to be skipped as old. #}
-{% macro _differing_rows(load, incoming, stored, compared, is_stale="false") %}
+   `stale` has the `condition` for an incoming row to be too old, and the `action` that it gets. #}
+{% macro _differing_rows(load, incoming, stored, compared, stale=none) %}
     {% set shape = load.shape %}
     {% set is_hard = load.spec.deletes == "hard" %}
     {% set now = highwater._time_literal(load.run.started_at) %}
@@ -132,8 +136,7 @@
                     then 'delete'
                     when stored._hw_doubled or ({{ was_deleted }} and not incoming._hw_gone)
                     then 'update'
-                    when {{ is_stale }}
-                    then null
+                    {%- if stale %} when {{ stale.condition }} then {{ stale.action }} {%- endif %}
                     when {{ has_changed }}
                     then 'update'
                     when {{ highwater._differ(shape.unfilled, "incoming", "stored") }}

@@ -79,7 +79,7 @@
     {% endif %}
     {{ return({
         "rows": highwater._repeated(batch_rows, shape.compared),
-        "columns": shape.compared,
+        "columns": [],
         "cause": "the snapshot has identical rows, which history cannot tell apart",
         "way_out": "Use `select distinct`, or add a column that differs.",
     }) }}
@@ -88,9 +88,9 @@
 
 {# History is never rewritten. #}
 {% macro _replay_check(shape, changes, snapshot) %}
-    {% set shown = shape.key or shape.compared[:4] %}
     {% set differing %}
-        select distinct {{ highwater._comparable_list(shown) }} from ({{ changes }}) as changes
+        select distinct {{ highwater._comparable_list(shape.key) or "1" }}
+        from ({{ changes }}) as changes
     {% endset %}
     {% set cause %}
         the snapshot is dated {{ snapshot.time }}, not after the latest one ({{ snapshot.latest }}),
@@ -98,7 +98,7 @@
     {% endset %}
     {{ return({
         "rows": differing,
-        "columns": shown,
+        "columns": shape.key,
         "cause": cause,
         "way_out": "Give highwater_as_of a later time.",
     }) }}

@@ -7,67 +7,108 @@
     {% endset %}
 
     {% if not load.run.table %}
-        {% set sql = highwater._first_rows(load, highwater._subquery(present)) %}
-        {{ return(highwater._changes(
-            {"sql": sql, "checks": checks, "row_count": batch.key_count}
-        )) }}
+        {{ return(highwater._changes({
+            "sql": highwater._first_rows(load, highwater._subquery(present)),
+            "checks": checks + highwater._version_checks(load, batch, none),
+            "row_count": batch.key_count,
+        })) }}
     {% elif load.plan.reads == "everything" %}
         {% set stored = highwater._stored_state(load, batch.scope) %}
-        {% set all_keys %}
-            {{ present }}
-            union all
-            {{ highwater._absent_rows(load, stored, batch.rows) }}
+        {% set absent %}
+            select * from {{ stored }} as stored
+            where not {{ highwater._has_key_in(shape.key, "stored", batch.rows) }}
         {% endset %}
+        {% set are_gone = load.plan.infers_deletes and load.spec.deletes != "keep" %}
+        {% set kept = none if are_gone else absent ~ " and " ~ shape.current %}
+        {% set all_keys = present ~ "union all" ~ highwater._absent_rows(shape, absent, are_gone) %}
         {% set incoming = highwater._step(load.workspace, "incoming", all_keys) %}
     {% else %}
         {% set in_batch = highwater._has_key_in(shape.key, "stored_rows", batch.rows) %}
         {% set stored = highwater._stored_state(load, in_batch) %}
+        {% set kept = none %}
         {% set incoming = highwater._step(load.workspace, "incoming", present) %}
     {% endif %}
 
-    {% set is_stale = highwater._is_stale(load, batch.rows) if shape.order else "false" %}
-    {% set sql = highwater._differing_rows(load, incoming, stored, shape.compared, is_stale) %}
-    {{ return(highwater._changes({"sql": sql, "checks": checks, "matches_keys": true})) }}
+    {% set stale = highwater._stale_rule(load, batch) %}
+    {{ return(highwater._changes({
+        "sql": highwater._differing_rows(load, incoming, stored, shape.compared, stale),
+        "checks": checks + highwater._version_checks(load, batch, stored if stale else none),
+        "matches_keys": true,
+        "kept": kept,
+    })) }}
 {% endmacro %}
 
 
 {# The stored rows that the source lacks. If they stay, only the doubled ones need writing. #}
-{% macro _absent_rows(load, stored, batch_rows) %}
-    {% set are_gone = load.plan.infers_deletes and load.spec.deletes != "keep" %}
+{% macro _absent_rows(shape, absent, are_gone) %}
     select
-        {{ highwater._list(load.shape.columns) }},
+        {{ highwater._list(shape.columns) }},
         {% if are_gone %} true as _hw_gone
-        {% else %} not ({{ load.shape.current }}) as _hw_gone
+        {% else %} not ({{ shape.current }}) as _hw_gone
         {% endif %}
-    from {{ stored }} as stored
-    where
-        not {{ highwater._has_key_in(load.shape.key, "stored", batch_rows) }}
-        {% if not are_gone %} and _hw_doubled {% endif %}
+    from ({{ absent }}) as absent
+    {% if not are_gone %} where _hw_doubled {% endif %}
 {% endmacro %}
 
 
-{# Whether an incoming row is an old version, to be skipped. A whole read copies the source row even
-   if its version is older. #}
-{% macro _is_stale(load, batch_rows) %}
+{% macro _version_checks(load, batch, stored) %}
     {% set shape = load.shape %}
-    {% set reads_everything = load.plan.reads == "everything" %}
-    {% set knows_files = load.select.reads_files and highwater._named(shape.selected, ["_file"]) %}
-    {% set is_older = highwater._is_older(shape.order, "incoming", "stored") %}
-    {% set zone = load.select.window.timezone if load.select.window else "UTC" %}
-    {% set first = shape.order[0] %}
-    {% set version = highwater._stamp("stored." ~ first.quoted, first.type, zone) %}
+    {% if "text" not in shape.order | map(attribute="kind") | list %} {{ return([]) }} {% endif %}
+    {% set columns = highwater._list(shape.key + highwater._without(shape.order, shape.key)) %}
+    {% set versions %}
+        (
+            select {{ columns }} from {{ batch.rows }} as batch
+            {% if stored %} union all select {{ columns }} from {{ stored }} as stored {% endif %}
+        )
+    {% endset %}
+    {{ return(highwater._text_order_checks(load.spec, shape, versions)) }}
+{% endmacro %}
 
-    {% if knows_files and not (reads_everything and load.spec.deletes == "hard") %}
+
+{# When an incoming row is an old version and what becomes of it, or none if it is always copied.
+   A whole read copies the source row even if its version is older. A mirror does too, once the
+   unfiltered SELECT has shown that the source has no newer one. #}
+{% macro _stale_rule(load, batch) %}
+    {% set shape, select = load.shape, load.select %}
+    {% if not shape.order %} {{ return(none) }} {% endif %}
+    {% set is_mirror = load.spec.deletes == "hard" %}
+    {% set is_older = highwater._is_older(shape.order, "incoming", "stored") %}
+    {% set knows_files = select.reads_files and highwater._named(shape.selected, ["_file"]) %}
+
+    {% if is_mirror and batch.is_complete %} {{ return(none) }}
+    {% elif knows_files %}
         {# A file decides about its own rows, but not about those of a file that was cleared
            away. #}
-        {{ is_older }} and stored._file not in (select _file from {{ batch_rows }})
-    {% elif reads_everything %} false
-    {% elif not version.type or version.type == "id" or load.plan.reads == "range" %} {{ is_older }}
-    {% else %}
-        {# A stamp still in the future at the last load does not count, or no correction could
-           land. #}
-        {% set last_loaded_at = (load.state.last or load.run).started_at %}
-        {{ is_older }}
-        and {{ version.sql }} <= {{ highwater._time_as_stamp(version, last_loaded_at) }}
+        {% set condition %}
+            {{ is_older }} and stored._file not in (select _file from {{ batch.rows }})
+        {% endset %}
+        {{ return({"condition": condition, "action": "null"}) }}
+    {% elif load.plan.reads == "everything" %} {{ return(none) }}
     {% endif %}
+
+    {% set may_look_again = not (load.run.is_dry or select.reads_files or select.reads_itself) %}
+    {{ return({
+        "condition": is_older ~ " and " ~ highwater._has_believable_version(load),
+        "action": "'stale'" if is_mirror and may_look_again else "null",
+    }) }}
+{% endmacro %}
+
+
+{# A stored version that was still in the future at the last load does not count, or no correction
+   could land. A number can be told to be in the future if the window makes a time of it. #}
+{% macro _has_believable_version(load) %}
+    {% set window, first = load.select.window, load.shape.order[0] %}
+    {% set zone = window.timezone if window else "UTC" %}
+    {% set version = highwater._stamp("stored." ~ first.quoted, first.type, zone) %}
+    {% if version.type in [none, "id"] and window %}
+        {% if highwater._mentioned(window.column, [first.name]) %}
+            {% set version = dict(load.stamp, sql="stored._hw_stamp") %}
+        {% endif %}
+    {% endif %}
+
+    {% if version.type in [none, "id"] or load.plan.reads == "range" %}
+        {{ return("true") }}
+    {% endif %}
+    {% set last_loaded_at = (load.state.last or load.run).started_at %}
+    {{ version.sql }} <= {{ highwater._time_as_stamp(version, last_loaded_at) }}
 {% endmacro %}

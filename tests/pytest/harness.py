@@ -144,6 +144,12 @@ class Project:
         assert result.success, result.output
         return result.output
 
+    def run_anyway(self, *flags, **variables):
+        """Run, letting warnings pass."""
+        result = self.dbt("run", *flags, **variables)
+        assert result.success, result.output
+        return result.output
+
     def refused(self, *words, flags=(), **variables):
         """Run, expecting a refusal that says all these words and changes nothing."""
         before = self.everything()

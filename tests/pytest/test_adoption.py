@@ -77,3 +77,32 @@ def test_status_tells_where_each_model_stands(project, capfd):
         assert words in text
     project.age_log(days=8)
     assert "due now" in status()
+
+
+def test_rows_that_share_a_key_count_as_deleted_when_they_collapse(project):
+    project.write("models/m.sql", f"{{{{ config(materialized='table') }}}} select * from {SOURCE}")
+    project.source(*[(n % 10, "a", at(f"{n // 10}:00")) for n in range(200)])
+    project.run()
+    project.upsert()
+    project.refused("more than once", "derive")
+    project.refused("from 200 current rows to 10", "derive", reconcile=True)
+    project.run(reconcile=True, allow_mass_delete=True)
+    assert (project.log().rows_deleted, len(project.rows())) == (190, 10)
+
+
+@pytest.mark.parametrize("flags", [[], ["--full-refresh"]])
+def test_keys_made_in_a_new_way_do_not_double_the_kept_rows(project, flags):
+    project.upsert(deletes="keep")
+    project.source((1, "a", at("01:00")), (2, "b", at("10:00")))
+    project.run()
+    project.upsert(deletes="keep", select="id + 100 as id, status, at_time")
+    project.refused("2 rows twice", "(id=101)", flags=flags)
+
+
+def test_a_whole_read_says_how_many_rows_it_kept(project):
+    project.upsert(deletes="keep")
+    project.source((1, "a", at("01:00")), (2, "b", at("02:00")))
+    project.run()
+    project.source((3, "c", at("10:00")))
+    project.upsert(deletes="keep", select="id, lower(status) as status, at_time")
+    assert "kept 2 rows that the source lacks" in project.run()

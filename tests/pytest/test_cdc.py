@@ -14,7 +14,8 @@ def deliver(project, *runs, columns=FEED):
     """Each run's events are alone in the feed: those before have been purged."""
     for day, events in enumerate(runs, 1):
         project.source(*[(*event, at("10:00", day)) for event in events], columns=columns)
-        project.run()
+        # A run of nothing but late events warns.
+        project.run_anyway()
 
 
 def every_order(events, step=100):
@@ -197,3 +198,106 @@ def test_the_ledger_of_a_dropped_table_is_not_trusted(project):
     # A new feed, whose sequence starts again.
     deliver(project, [(1, "I", 1, "a")], [(2, "I", 2, "b")])
     assert project.rows() == [(1, "a"), (2, "b")]
+
+
+def test_a_lost_ledger_is_refused_until_it_is_made_again(project):
+    project.cdc()
+    deliver(project, [(1, "I", 1, "a"), (2, "D", 9, None)])
+    project.sql("drop table m__highwater_ledger")
+    project.add((2, "U", 5, "revived", at("11:00")))
+    project.refused("ledger", "is gone", "(_hw_kind integer)")
+    project.sql("create table m__highwater_ledger (_hw_kind integer)")
+    project.run(reconcile=True)
+    assert project.rows() == [(1, "a")]
+
+
+@pytest.mark.engines("postgres")
+@pytest.mark.parametrize("stored_name", [None, "ü" * 28 + "__highw"])
+def test_the_ledger_of_a_table_with_a_long_name_is_found(project, stored_name):
+    name = "ü" * 28
+    body = "select * from {{ source('raw', 'src') }}" + project.filter("'arrived'")
+    writer = "apply_changes('op', 'seq', 'hard')"
+    project.model(writer, body, unique_key="id", alias=name, incremental_strategy=None)
+    deliver(project, [(2, "D", 9, None)])
+    if stored_name:
+        [ledger] = [table for table in project.tables() if table.endswith("_ledger")]
+        project.sql(f'alter table "{ledger}" rename to "{stored_name}"')
+    deliver(project, [(1, "I", 1, "a"), (2, "U", 5, "revived")])
+    assert project.rows(table=name) == [(1, "a")]
+
+
+@pytest.mark.parametrize(
+    ("deletes", "unchanged"), [pytest.param("hard", None, marks=pytest.mark.core), ("soft", "~")]
+)
+def test_a_truncate_deletes_every_earlier_row_whenever_it_arrives(project, deletes, unchanged):
+    project.cdc(deletes=deletes, unchanged=unchanged)
+    current = "m where _deleted_at is null" if deletes == "soft" else "m"
+    before = [(1, "I", 1, "old"), (2, "I", 2, "old"), (3, "I", 11, "after")]
+    deliver(project, before, [(None, "T", 10, None), (2, "I", 12, "again")])
+    assert project.rows(table=current) == [(2, "again"), (3, "after")]
+    assert project.log().counts == (2, 0, 1, 1)
+
+    late = [(4, "I", 3, "late"), (5, "I", 13, "new"), (None, "truncate", 2, None)]
+    project.source(*[(*event, at("10:00", 3)) for event in late])
+    project.run()
+    assert project.rows("id", current) == [(2,), (3,), (5,)]
+
+
+def test_the_test_against_a_feed_knows_of_truncates(project):
+    project.cdc()
+    deliver(project, [(1, "I", 1, "old"), (None, "t", 2, None), (2, "I", 3, "new")])
+    assert (project.rows(), project.test().status) == ([(2, "new")], "pass")
+
+
+def test_a_sequence_that_starts_again_is_told_from_repeats(project):
+    project.cdc()
+    deliver(project, [(1, "I", 100, "a"), (1, "U", 101, "b")])
+    assert "older than" not in project.run()
+    project.add((1, "U", 101, "b", at("10:10")), (1, "U", 1, "after failover", at("10:20")))
+    result = project.dbt("run", "--warn-error")
+    assert not result.success and "started again" in result.output
+    assert "skipped 1 new event older than the stored row" in result.output
+    assert project.log().watermark_after == "2020-01-01 10:20:00"
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_debeziums_marker_is_never_stored_as_data(project, engine):
+    marker = "__debezium_unavailable_value"
+    codes = ", ".join(map(str, marker.encode()))
+    if engine == "duckdb":
+        kinds, real = "integer[], map(varchar, varchar)", ("[1]", "{a=b}")
+        marked = (f"[{codes}]", f"{{{marker}={marker}}}")
+    else:
+        kinds, real = "integer[], jsonb", ("{1}", '{"a": "b"}')
+        marked = (f"{{{codes}}}", f'{{"{marker}": "{marker}"}}')
+    listed, mapped = kinds.split(", ", 1)
+    columns = f"id integer, op varchar, seq integer, l {listed}, p {mapped}, arrived timestamp"
+
+    project.cdc()
+    deliver(project, [(1, "c", 1, *real)], columns=columns)
+    project.add((1, "u", 2, marked[0], real[1], at("11:00")), (1, "u", 3, *marked, at("11:00")))
+    project.refused("Debezium", f"unchanged='{marker}'", "id=1, seq=2")
+    project.cdc(unchanged=marker)
+    project.run()
+    assert project.rows("seq, l, p") == [(3, [1], {"a": "b"})]
+
+
+def test_the_ledger_keeps_only_the_events_that_a_row_takes_values_from(project):
+    project.cdc(unchanged="~")
+    updates = [(1, "U", seq, "~" if seq > 20 else f"v{seq}") for seq in range(2, 40)]
+    deliver(project, [(1, "I", 1, "a"), (2, "I", 1, "secret")], updates, [(2, "D", 50, None)])
+    assert project.rows("id, seq", "m__highwater_ledger") == [(1, 20), (1, 39), (2, 50)]
+    project.add((1, "U", 19, "too old", at("11:00", 3)), (1, "U", 40, "~", at("11:00", 3)))
+    project.run()
+    assert project.rows() == [(1, "v20")]
+
+
+def test_with_old_key_the_ledger_keeps_spent_events_for_30_days(project):
+    project.cdc(unchanged="~", old_key="was")
+    deliver(project, [(1, None, "U", seq, f"v{seq}", 0) for seq in (1, 3, 5)], columns=PARTIAL)
+    project.source((2, 1, "U", 2, "~", 0, at("11:00")))
+    project.run()
+    assert project.rows("id, memo") == [(1, "v5"), (2, "v1")]
+    project.age_log(days=31)
+    project.run()
+    assert project.rows("id, seq", "m__highwater_ledger") == [(1, 1), (1, 2), (1, 5), (2, 2)]

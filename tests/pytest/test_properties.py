@@ -180,7 +180,7 @@ def test_a_feed_in_any_order_split_and_replay_ends_in_one_table(project, deletes
             project.source(
                 *[(*event, at("10:00", day)) for event in delivered[start:end]], columns=columns
             )
-            project.run()
+            project.run_anyway()
             after = feed_table(project, deletes)
             log = project.log()
             assert log.counts == (end - start, *written(before, after))

@@ -17,7 +17,7 @@ HOMES = {name: path for path, code in CODE.items() for name in re.findall(r"macr
 
 def called_files(path):
     # The hooks are named in text, for dbt to call.
-    code = re.sub(r'_hook="[^"]*"', "", CODE[path])
+    code = re.sub(r'"{{ highwater.\w+\(\) }}"', "", CODE[path])
     return {HOMES[name] for name in re.findall(r"highwater\.(_\w+|\w+__\w+)", code)} - {path}
 
 

@@ -20,8 +20,8 @@ def test_the_latest_version_of_each_key_wins(project, strategy):
     assert (project.log().mode, project.log().counts) == ("full_refresh", (7, 2, 0, 0))
 
 
-def test_an_older_version_is_skipped_until_a_reconcile(project):
-    project.upsert()
+def test_an_older_version_of_a_kept_row_is_skipped_until_a_reconcile(project):
+    project.upsert(deletes="keep")
     project.source((5, "paid", at("16:00")))
     project.run()
     project.source((5, "open", at("15:30")))
@@ -51,7 +51,7 @@ def test_a_second_version_column_breaks_ties(project):
     project.upsert(version=["at_time", "status"])
     project.source((3, "x", at("11:00")), (3, "y", at("11:00")))
     project.run()
-    project.source((3, "x", at("11:00")))
+    project.add((3, "w", at("11:00")))
     project.run()
     assert project.rows() == [(3, "y")]
 

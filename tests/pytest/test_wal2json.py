@@ -112,7 +112,7 @@ def test_the_recipe_mirrors_a_table(project, writers):
             project.write(name, sql)
 
     # Rows change before the slot is made, and between that and the snapshot.
-    for step in ("slot", "landing table", "snapshot"):
+    for step in ("landing table", "slot", "snapshot"):
         writers.act(30)
         writers.commit()
         project.sql(RECIPE[step])
@@ -135,10 +135,26 @@ def test_the_recipe_mirrors_a_table(project, writers):
     project.sql("truncate articles")
     writers.act(30)
     writers.commit()
-    land(project)
-    project.refused("articles_mirror", "operation code")
-
-    project.sql("truncate wal2json_messages")
-    project.sql(RECIPE["snapshot"])
-    project.sql("drop table articles_mirror")
     run_and_compare(project)
+
+    # The slot is lost, and changes with it.
+    project.sql("select pg_drop_replication_slot('highwater')")
+    project.sql("delete from articles where id = (select min(id) from articles)")
+    for step in ("slot", "snapshot"):
+        project.sql(RECIPE[step])
+    run_and_compare(project)
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ("table articles (id bigint primary key) partition by range (id)", "partitions"),
+        ("table articles (id bigint primary key deferrable)", "deferrable"),
+        ("table articles (id bigint)", "primary key"),
+        ("unlogged table articles (id bigint primary key)", "logged table"),
+    ],
+)
+def test_a_table_whose_changes_would_be_lost_is_refused_first(project, table, words):
+    project.sql(f"create {table}")
+    with pytest.raises(Exception, match=words):
+        project.sql(RECIPE["landing table"])

@@ -1,5 +1,6 @@
 {# Lists a landing zone without opening a file. Returns:
      files                         those to read
+     gone                          those that were loaded and are missing, if their rows now go
      matched                       the count of all
      known_columns, known_folders  the types that earlier files had, by name #}
 {% macro _list_files(run, plan, call) %}
@@ -21,8 +22,9 @@
         loaded as (
             select
                 path,
-                arg_max(size_bytes, load_number) as loaded_size,
-                arg_max(modified_at, load_number) as loaded_time
+                arg_max_null(size_bytes, load_number) as loaded_size,
+                arg_max_null(modified_at, load_number) as loaded_time,
+                arg_max(pattern, load_number) as loaded_by
             from logged
             group by path
         ),
@@ -71,6 +73,15 @@
                 list(struct_pack(path, size_bytes, modified_at, day, changed) order by path)
                     filter ({{ highwater._wanted_files(run, plan, call.overlap_days) }})
             )::varchar as files,
+            {% if plan.infers_deletes %}
+                (
+                    select to_json(list(struct_pack(path)))::varchar
+                    from loaded
+                    anti join listed using (path)
+                    where loaded_size is not null
+                        and loaded_by = {{ highwater._literal(call.glob) }}
+                ) as gone,
+            {% endif %}
             (select known from latest) as known,
             -- Not every dbt keeps the order of an object's keys.
             (select to_json(json_keys(known, '$.columns'))::varchar from latest) as column_order,
@@ -95,6 +106,7 @@
     {% set known = fromjson(listing.known or "{}") %}
     {{ return({
         "files": fromjson(listing.files or "[]"),
+        "gone": fromjson(listing.gone or "[]"),
         "matched": listing.matched,
         "known_columns": highwater._in_order(known.get("columns"), listing.column_order),
         "known_folders": highwater._in_order(known.get("folders"), listing.folder_order),

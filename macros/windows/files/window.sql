@@ -28,7 +28,7 @@
     {% endset %}
     {% set landing = {
         "pattern": call.glob,
-        "changed_files": listing.files | selectattr("changed") | list,
+        "changed_files": listing.files | selectattr("changed") | list + listing.gone,
         "rows": rows,
         "folders": folder_types | list,
         "file_columns": highwater._one_line(file_columns),

@@ -2,8 +2,8 @@
      kinds     the values of `_hw_kind`
      arrival   the columns that say when or in which file an event came
      compared  the shape's, less those: an event delivered twice is still one event
-     markers   the columns that a partial update can leave alone; see partial_updates.sql
-     stamp, deletes #}
+     markers   the columns that a partial update can leave alone; see schema/markers.sql
+     stamp, deletes, writer #}
 {% macro _feed(spec, shape, stamp, landings) %}
     {% set stamps = [stamp.sql] if stamp else [] %}
     {% set arrival = shape.columns | selectattr("quoted", "in", stamps) | list %}
@@ -18,7 +18,8 @@
         compared=highwater._without(shape.compared, arrival),
         markers=[] if spec.unchanged is none else highwater._markers(shape, spec.unchanged),
         stamp=stamp,
-        deletes=spec.deletes
+        deletes=spec.deletes,
+        writer=spec.writer
     )) }}
 {% endmacro %}
 
@@ -27,7 +28,8 @@
      _hw_old_1, ...  for a key change, the key that it came from
      _hw_kind        see schema/feed.sql
      _hw_load        the number of the load that brought it
-   A delete keeps only its key and sequence. A key change becomes two events. #}
+   A delete keeps only its key and sequence, and a truncate its sequence.
+   A key change becomes two events. #}
 {% macro _events(workspace, feed, batch_rows, load_number) %}
     {% set upsert = feed.kinds.upsert %}
     {% set changes_key %}
@@ -45,8 +47,11 @@
     {% set sql %}
         select
             {%- for column in feed.columns %}
-                {%- if column in feed.identity %}
+                {%- if column in feed.order %}
                     {{ column.quoted }},
+                {%- elif column in feed.key %}
+                    case when _hw_kind <> {{ feed.kinds.truncate }} then {{ column.quoted }} end
+                        as {{ column.quoted }},
                 {%- else %}
                     case when _hw_kind = {{ upsert }} then {{ column.quoted }} end
                         as {{ column.quoted }},

@@ -1,7 +1,10 @@
 {# The events of several queries. Markers are filled from their neighbours, so then an event that is
    known more than once must count once. #}
-{% macro _known_events(workspace, feed, sources) %}
+{% macro _known_events(workspace, feed, sources, truncate) %}
     {% set all_copies = sources | join("\nunion all\n") %}
+    {% if truncate %}
+        {% set all_copies = highwater._with_truncate_spread(feed, all_copies, truncate) %}
+    {% endif %}
     {% if not feed.markers %}
         {{ return(highwater._step(workspace, "known", all_copies)) }}
     {% endif %}

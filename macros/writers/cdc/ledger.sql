@@ -1,13 +1,16 @@
 {# The ledger, a table beside the model's, keeps the events that its rows cannot stand for. Deletes
    are recorded, so that an update that arrives late cannot bring the row back. Where updates may be
-   partial, all events are. #}
+   partial, so are the events that a row may still take a value from. #}
 {# Returns its `relation`, its `stored` columns if there is one to go by, and the `columns` that
    this load writes. A ledger that outlived its table describes rows that are gone, and does not
    count. #}
-{% macro _open_ledger(run, feed) %}
+{% macro _open_ledger(run, state, feed) %}
     {% if run.is_unit_test %} {{ return({"relation": none, "stored": []}) }} {% endif %}
-    {% set relation = highwater._ledger_table(this) %}
-    {% set exists = run.table and highwater._exists(relation) %}
+    {% set relation = highwater._table_beside(this, "ledger") %}
+    {% set exists = run.table and highwater._engine("exists", relation) %}
+    {% if run.table and not exists and not run.is_dry %}
+        {% do highwater._check_ledger_not_lost(state.last, feed, relation) %}
+    {% endif %}
     {% set stored = highwater._engine("describe", "select * from " ~ relation) if exists else [] %}
 
     {% set kept = feed.columns + feed.old_key if feed.markers else feed.identity %}
@@ -18,7 +21,7 @@
         {% set message %}
             its key or sequence now has {{ highwater._spelled(lacking) }}, which the events kept in
             {{ relation }} lack. Add and fill the column there or, if the feed still has all its
-            deletes, drop that table.
+            deletes, empty that table and reconcile.
         {% endset %}
         {% do highwater._refuse(message) %}
     {% endif %}
@@ -30,11 +33,16 @@
 {% endmacro %}
 
 
-{# PostgreSQL would cut a name of over 63 characters short. #}
-{% macro _ledger_table(table) %}
-    {% set name = table.identifier %}
-    {% if name | length > 44 %} {% set name = name[:35] ~ "_" ~ local_md5(name)[:8] %} {% endif %}
-    {{ return(highwater._table(table.database, table.schema, name ~ "__highwater_ledger")) }}
+{% macro _check_ledger_not_lost(last, feed, relation) %}
+    {% if last and last.writer == feed.writer and last.filled %}
+        {% set message %}
+            its ledger, {{ relation }}, is gone, so a late event could bring a deleted row back.
+            Restore it from a backup. Or, if the feed still has all its deletes, run
+            `create table {{ relation }} (_hw_kind integer)`, and then
+            {{ highwater._reconcile_command(last.model) }}
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -55,19 +63,21 @@
 {% endmacro %}
 
 
-{# The ledger with `entries`: a query for the events that it has yet to keep. #}
-{% macro _ledger_additions(feed, ledger, events, known) %}
-    {% if not ledger.relation %} {{ return(none) }} {% endif %}
+{# The ledger, with what apply/ledger.sql is to do to it:
+     entries  a query for the events that it has yet to keep
+     spent    a query for those that it then no longer needs, or none
+     identity, indexes #}
+{% macro _ledger_writes(load, feed, ledger, events, known, keys) %}
+    {% if load.run.is_dry %} {{ return(none) }} {% endif %}
     {% set kept_values = highwater._without(feed.compared, feed.identity) if feed.markers else [] %}
+    {% set columns = highwater._list(ledger.columns) %}
     {% set entries %}
         {% if feed.markers %}
-            select {{ highwater._list(ledger.columns) }}
-            from {{ known }} as entries
-            where true
+            select {{ columns }} from {{ known }} as entries where _hw_load >= 0
         {% else %}
-            select distinct {{ highwater._list(ledger.columns) }}
+            select distinct {{ columns }}
             from {{ events }} as entries
-            where _hw_kind <> {{ feed.kinds.upsert }}
+            where _hw_kind in ({{ feed.kinds.departure }}, {{ feed.kinds.delete }})
         {% endif %}
         {% if ledger.stored %}
             and not exists (
@@ -78,6 +88,20 @@
                     and not {{ highwater._differ(kept_values, "kept", "entries") }}
             )
         {% endif %}
+        union all
+        select {{ columns }}
+        from {{ events }} as entries
+        where _hw_kind = {{ feed.kinds.truncate }}
+        {% if ledger.stored %}
+            {% set truncates = highwater._subquery(highwater._truncates(feed, ledger.relation)) %}
+            and not {{ highwater._has_key_in(feed.order, "entries", truncates) }}
+        {% endif %}
     {% endset %}
-    {{ return(dict(ledger, entries=entries, key=feed.key)) }}
+    {{ return(dict(
+        ledger,
+        entries=entries,
+        spent=highwater._spent_events(load, feed, ledger.relation, keys) if feed.markers else none,
+        identity=feed.identity,
+        indexes=[feed.key, feed.old_key] if feed.markers and feed.old_key else [feed.key]
+    )) }}
 {% endmacro %}

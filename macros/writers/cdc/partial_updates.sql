@@ -1,53 +1,4 @@
-{# A partial update marks the columns that it leaves alone. #}
-{# The columns that can be marked, each with `is_marked`, the condition that it is. #}
-{% macro _markers(shape, unchanged) %}
-    {% set columns = highwater._without(shape.selected, shape.identity) %}
-    {% set markers = [] %}
-    {% if unchanged is mapping %}
-        {% for name, marker in unchanged.items() %}
-            {% set column = highwater._pick(columns, highwater._names(name), "`unchanged`")[0] %}
-            {% do markers.append(dict(column, is_marked=highwater._holds_value(column, marker))) %}
-        {% endfor %}
-    {% else %}
-        {% for column in columns if column.kind in ["text", "other", "nested", "binary"] %}
-            {% set is_marked = highwater._holds_text(column, unchanged) %}
-            {% do markers.append(dict(column, is_marked=is_marked)) %}
-        {% endfor %}
-    {% endif %}
-    {{ return(markers) }}
-{% endmacro %}
-
-
-{% macro _holds_value(column, marker) %}
-    {% set type = "varchar" if column.kind == "text" else column.type %}
-    {% set value %}cast({{ column.quoted }} as {{ type }}){% endset %}
-    {% set mark %}cast({{ highwater._literal(marker) }} as {{ type }}){% endset %}
-    (
-        {{ highwater._comparable(value, column) }}
-        is not distinct from {{ highwater._comparable(mark, column) }}
-    )
-{% endmacro %}
-
-
-{# In a JSON, list or binary column, the text comes as a string, as a list of one, or as bytes. #}
-{% macro _holds_text(column, text) %}
-    {% set value = highwater._engine("text", column.quoted, column.kind) %}
-    {% set plain = highwater._literal(text) %}
-    {% set forms %}
-        {% if column.kind == "text" %}
-            {{ plain }}
-        {% elif column.kind == "binary" %}
-            {{ highwater._engine("text", highwater._engine("utf8", plain), "binary") }}
-        {% else %}
-            {{ plain }},
-            {{ highwater._literal(tojson(text)) }},
-            {{ highwater._literal(tojson([text])) }}
-        {% endif %}
-    {% endset %}
-    coalesce({{ value }} in ({{ forms | trim }}), false)
-{% endmacro %}
-
-
+{# Fills in the columns that partial updates leave alone; see schema/markers.sql. #}
 {# Whether an event takes a value from the row under its old key. #}
 {% macro _inherits(feed) %}
     {% if not feed.old_key %} {{ return("false") }} {% endif %}
@@ -55,26 +6,45 @@
 {% endmacro %}
 
 
-{# The batch's keys, and those joined by a partial key change: a late event may reach across one. #}
-{% macro _touched_keys(workspace, feed, events, kept) %}
-    {% if not (kept and feed.markers and feed.old_key) %} {{ return(events) }} {% endif %}
-    {% set sql %}
-        select {{ highwater._list(feed.key) }} from {{ events }}
-        {%- for side in [feed.key, feed.old_key] %}
-        union
-        select {{ highwater._list(side) }} from {{ kept }} as ledger
+{# The batch's keys, and those that partial key changes join to them: a late event may reach across
+   one. After eight steps, or where it cannot look, it takes all such keys. #}
+{% macro _touched_keys(workspace, feed, keys, kept, step=1) %}
+    {% if not (kept and feed.markers and feed.old_key) %} {{ return(keys) }} {% endif %}
+    {% set takes_all = workspace.is_dry or step > 8 %}
+    {% set touched = "select " ~ highwater._list(feed.key) ~ " from " ~ keys %}
+    {% set linked %}
+        {%- for near, far in [(feed.key, feed.old_key), (feed.old_key, feed.key)] %}
+        {{ "union all" if not loop.first }}
+        select
+            {%- for column, name in zip(far, feed.key) %}
+            {{ column.quoted }} as {{ name.quoted }}{{ "," if not loop.last }}
+            {%- endfor %}
+        from {{ kept }} as ledger
         where {{ highwater._inherits(feed) }}
+            {%- if not takes_all %}
+            and ({{ highwater._list(near) }}) in ({{ touched }})
+            {%- endif %}
         {%- endfor %}
     {% endset %}
-    {{ return(highwater._step(workspace, "keys", sql, "table")) }}
+    {% set further %}
+        select * from ({{ linked }}) as linked
+        where not {{ highwater._has_key_in(feed.key, "linked", keys) }}
+    {% endset %}
+    {% if not (takes_all or highwater._has_rows(further)) %} {{ return(keys) }} {% endif %}
+
+    {% set both = touched ~ " union " ~ further %}
+    {% set more = highwater._step(workspace, "keys_" ~ step, both, "table") %}
+    {% if takes_all %} {{ return(more) }} {% endif %}
+    {{ return(highwater._touched_keys(workspace, feed, more, kept, step + 1)) }}
 {% endmacro %}
 
 
-{# Replaces each marker with the last real value in the row's life, or NULL until that arrives.
-   Counting the real values so far numbers each run of a value and the markers after it. #}
+{# Replaces each marker with the last real value in the row's life, or NULL until that arrives. All
+   columns share one window, so the events are sorted once however many columns there are. #}
 {% macro _complete_events(workspace, feed, events) %}
     {% set in_order = highwater._event_order(feed) %}
     {% set is_upsert = "_hw_kind = " ~ feed.kinds.upsert %}
+    {% set so_far = "partition by _hw_life order by _hw_step rows unbounded preceding" %}
     {% set lives = highwater._lives(workspace, feed, events) %}
     {% set sql %}
         select
@@ -82,24 +52,28 @@
             {{ column.quoted }},
             {%- endfor %}
             {%- for column in feed.markers %}
-            case
-                when _hw_run_{{ loop.index }} > 0
-                then first_value({{ column.quoted }})
-                    over (partition by _hw_life, _hw_run_{{ loop.index }} {{ in_order }})
-            end as {{ column.quoted }},
+            nth_value({{ column.quoted }}, _hw_last_real_{{ loop.index }}) over so_far
+                as {{ column.quoted }},
             {%- endfor %}
             _hw_kind,
             _hw_load
         from (
             select
                 {%- for column in feed.markers %}
-                {{ highwater._count_if(is_upsert ~ " and not " ~ column.is_marked) }}
-                    over (partition by _hw_life {{ in_order }} rows unbounded preceding)
-                    as _hw_run_{{ loop.index }},
+                max(case when {{ is_upsert }} and not {{ column.is_marked }} then _hw_step end)
+                    over so_far as _hw_last_real_{{ loop.index }},
                 {%- endfor %}
                 *
-            from {{ lives }} as lives
-        ) as runs
+            from (
+                select
+                    *,
+                    cast(row_number() over (partition by _hw_life {{ in_order }}) as integer)
+                        as _hw_step
+                from {{ lives }} as lives
+            ) as numbered
+            window so_far as ({{ so_far }})
+        ) as placed
+        window so_far as ({{ so_far }})
     {% endset %}
     {{ return(highwater._step(workspace, "completed", sql)) }}
 {% endmacro %}

@@ -1,0 +1,129 @@
+{# Keeps the record of changes that the table's followers read; see inputs/record.sql. An 'unknown'
+   row stands for all loads up to its own: a follower that has not seen them reads everything. #}
+{% macro _write_record(load, changes, staged) %}
+    {% set run, counts = load.run, staged.counts %}
+    {% set followers = highwater._followers(run.logged_name) %}
+    {% set record = highwater._existing_beside(this, "changes") %}
+    {% if not followers %}
+        {% if record %} {% do highwater._drop_beside(record) %} {% endif %} {{ return(none) }}
+    {% endif %}
+
+    {% set names = [] %}
+    {% for follower in followers %} {% do names.extend(follower.columns) %} {% endfor %}
+    {% set columns = highwater._named(load.shape.table_columns, names | unique | sort | list) %}
+    {% set held = highwater._record_contents(record, columns) %}
+    {% set number = highwater._next_load_number(load.state.last) | int %}
+    {% set count = counts.inserted + counts.updated + counts.deleted %}
+    {% set limit = highwater._record_limit(run, held.row_count + count) %}
+
+    {% set is_known = load.state.is_trusted and not changes.replaces_all and count <= limit
+        and not highwater._has_writing_hook() %}
+    {% set loses_own_rows = held.last_load == number and not held.has_columns %}
+    {% if not is_known or loses_own_rows %}
+        {% do highwater._start_record(run, columns, number) %} {{ return(none) }}
+    {% elif not held.has_columns %} {% do highwater._start_record(run, columns, number - 1) %}
+    {% else %}
+        {% set read_by_all = followers | map(attribute="load") | min %}
+        {% set through = number - 1 if held.row_count + count > limit else read_by_all %}
+        {% if held.row_count and held.first_load <= through %}
+            {% do highwater._prune_record(run, record, through) %}
+        {% endif %}
+    {% endif %}
+
+    {% if count %}
+        {% set insert %}
+            insert into {{ highwater._table_beside(this, "changes") }}
+            {{ highwater._record_rows(load, staged, columns, number) }}
+        {% endset %}
+        {% do highwater._run(insert) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# Whether the record `has_columns` as they are wanted, and its `row_count`, `first_load` and
+   `last_load`. #}
+{% macro _record_contents(record, columns) %}
+    {% if not record %} {{ return({"has_columns": false, "row_count": 0}) }} {% endif %}
+    {% set query %}
+        select
+            coalesce(sum(case when _hw_side = 'after' then _hw_rows end), 0) as row_count,
+            min(case when _hw_action <> 'unknown' then _hw_load end) as first_load,
+            max(_hw_load) as last_load
+        from {{ record }}
+    {% endset %}
+    {% set found = highwater._query(query)[0] %}
+
+    {% set stored = highwater._engine("describe", "select * from " ~ record)[4:] %}
+    {% set has_columns = highwater._lower_names(stored) == highwater._lower_names(columns)
+        and stored | map(attribute="type") | list == columns | map(attribute="type") | list %}
+    {{ return(dict(found, row_count=found.row_count | int, has_columns=has_columns)) }}
+{% endmacro %}
+
+
+{# How many changes the record may hold: 100,000, or a fifth of the table if that is more. #}
+{% macro _record_limit(run, wanted) %}
+    {% if wanted <= 100000 or not run.table %} {{ return(100000) }} {% endif %}
+    {{ return([100000, highwater._count_rows("select 1 from " ~ run.table) // 5] | max) }}
+{% endmacro %}
+
+
+{% macro _start_record(run, columns, load_number) %}
+    {% set marker %}
+        select
+            cast({{ load_number }} as bigint) as _hw_load,
+            cast('unknown' as varchar) as _hw_action,
+            cast(null as varchar) as _hw_side,
+            cast(null as bigint) as _hw_rows
+            {%- for column in columns %},
+            cast(null as {{ column.type }}) as {{ column.quoted }}
+            {%- endfor %}
+    {% endset %}
+    {% do highwater._replace_beside(run, highwater._table_beside(this, "changes"), marker) %}
+{% endmacro %}
+
+
+{% macro _prune_record(run, record, through) %}
+    {% set mark %}
+        insert into {{ record }} (_hw_load, _hw_action) values ({{ through }}, 'unknown')
+    {% endset %}
+    {% set delete %}
+        delete from {{ record }}
+        where _hw_load < {{ through }} or (_hw_load = {{ through }} and _hw_action <> 'unknown')
+    {% endset %}
+    {% do highwater._run_together([mark, delete], run.has_transaction) %}
+{% endmacro %}
+
+
+{# Each change has a row before and a row after. Where there was or is no row, it is all NULL. #}
+{% macro _record_rows(load, staged, columns, load_number) %}
+    {% set counts = staged.counts %}
+    {% set is_added = "_hw_action in (" ~ highwater._adding_actions(load.spec) ~ ")" %}
+    {% set remains = "_hw_action <> 'delete'" if load.spec.deletes == "hard" else "true" %}
+    {% set followed = ", " ~ highwater._list(columns) if columns else "" %}
+    {% set changes = "(select * from " ~ staged.rows ~ " where _hw_action <> 'rewrite')" %}
+    select {{ load_number }}, _hw_action, _hw_side, count(*) {{ followed }}
+    from
+        (
+            select
+                _hw_action,
+                'after' as _hw_side
+                {%- for column in columns %}
+                    , case when {{ remains }} then {{ column.quoted }} end as {{ column.quoted }}
+                {%- endfor %}
+            from {{ changes }} as changes
+            {% if columns %}
+                union all
+                select _hw_action, 'before' {{ ", null" * columns | length }}
+                from {{ changes }} as changes
+                where {{ is_added }}
+            {% endif %}
+            {% if columns and (counts.updated or counts.deleted) %}
+                union all
+                select changed._hw_action, 'before', {{ highwater._list(columns, "stored.") }}
+                from ({{ highwater._stored_rows(load.shape, load.run.table) }}) as stored
+                join {{ changes }} as changed on {{ highwater._same_stored_row(load) }}
+                where not changed.{{ is_added }}
+            {% endif %}
+        ) as sides
+    group by _hw_action, _hw_side {{ followed }}
+{% endmacro %}

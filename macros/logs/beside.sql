@@ -1,0 +1,23 @@
+{# A table that highwater keeps beside a model's. `kind` is "ledger", "changes", "absent" or
+   "groups". PostgreSQL would cut a name of over 63 bytes short. #}
+{% macro _table_beside(table, kind) %}
+    {% set own_name, suffix = table.identifier, "__highwater_" ~ kind %}
+    {% set hash = local_md5(own_name)[:8] %}
+    {% set name = (own_name if own_name | length <= 44 else own_name[:35] ~ "_" ~ hash) ~ suffix %}
+
+    {% set cut_name = highwater._engine("identifier", name) %}
+    {% set relation = highwater._table(table.database, table.schema, cut_name) %}
+    {% if cut_name == name %} {{ return(relation) }}
+    {% elif kind == "ledger" and cut_name != own_name and highwater._engine("exists", relation) %}
+        {# A ledger that was stored under the cut name keeps it. #}
+        {{ return(relation) }}
+    {% endif %}
+    {{ return(highwater._table(table.database, table.schema, own_name[:8] ~ "_" ~ hash ~ suffix)) }}
+{% endmacro %}
+
+
+{# That table, or none if it does not exist. #}
+{% macro _existing_beside(table, kind) %}
+    {% set relation = highwater._table_beside(table, kind) %}
+    {{ return(relation if highwater._engine("exists", relation) else none) }}
+{% endmacro %}
