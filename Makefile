@@ -58,7 +58,7 @@ format: setup
 	$(BIN)/ruff format
 	$(BIN)/sqlfmt --no-progressbar $(SQL)
 
-bench: setup
+bench: $(BIN)/dbt2
 	$(BIN)/python -m benchmarks $(ARGS)
 
 docs: setup

@@ -24,7 +24,6 @@ models:
     warehouse:
       +docs: {node_color: "#c77700"}
     marts:
-      +materialized: table
       +docs: {node_color: "#7b4fa3"}
     # The worked example of history has dates of its own, so a plain build leaves it out.
     examples:

@@ -52,6 +52,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--batches", nargs="+", type=batch, help="200, 10%% or any other; default: 200, cdc 1%%")
     add("--repeats", type=row_count, help="runs of each contender; default: 3")
     add("--tools", nargs="+", choices=plan.TOOLS, default=plan.TOOLS, help="default: all")
+    add("--dbts", nargs="+", type=int, choices=(1, 2), default=(1, 2), help="default: both")
     add("--engines", nargs="+", choices=plan.ENGINES, help="default: all that are at hand")
     add("--data-dir", type=Path, default=Path("data/bench"), help="default: %(default)s")
     add("--report", type=Path, metavar="JSON", help="only report on the results of an earlier run")
@@ -78,7 +79,12 @@ def choose_races(options: argparse.Namespace) -> list[plan.Race]:
     chosen = options.works or options.sizes or options.shapes or options.batches
     races = []
     for race in combinations(options) if chosen else plan.default_races():
-        contenders = tuple(each for each in race.contenders if each.tool in options.tools)
+        contenders = tuple(
+            each
+            for each in race.contenders
+            if each.tool in options.tools
+            and (each.dbt in options.dbts or each.tool not in plan.DBT_TOOLS)
+        )
         if contenders and race.engine in engines:
             repeats = options.repeats or race.repeats
             races.append(replace(race, contenders=contenders, repeats=repeats))

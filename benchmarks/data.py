@@ -37,7 +37,9 @@ WIDE = {
     "id": "md5(n::varchar)::uuid",
     **{f"detail_{i}": FILLERS[i % len(FILLERS)].format(i=i) for i in range(len(NARROW), 40)},
 }
-SHAPES = {"narrow": NARROW, "wide": WIDE}
+# Text that does not compress, and a float.
+HASHED = {**NARROW, "reference": "md5(n::varchar)", "weight": "(hash(n, 9) % 1000000) / 7.0"}
+SHAPES = {"narrow": NARROW, "wide": WIDE, "hashed": HASHED}
 ONE_FILE = "1 file"
 
 
@@ -51,6 +53,7 @@ class Dataset:
     deletes: bool = False
     events: bool = False
     files: int = 0
+    marts: bool = False  # orders were placed over two years, and have customers and products
 
     def __post_init__(self) -> None:
         if self.rows < self.files:
@@ -61,6 +64,11 @@ class Dataset:
     @property
     def night_one(self) -> "Dataset":
         return replace(self, batch="", deletes=False)
+
+    @property
+    def first_change(self) -> "Dataset":
+        """Night one and the first change of any batch, on which marts test their `follows`."""
+        return replace(self, batch="1", deletes=False)
 
     @property
     def changes(self) -> int:
@@ -75,6 +83,7 @@ class Dataset:
         parts = [
             f"{self.shape}-{self.rows}",
             "events" if self.events else "",
+            "marts" if self.marts else "",
             f"{self.files}-files" if self.files else "",
             f"{self.changes}-changes" if self.batch else "",
             "deletes" if self.deletes else "",
@@ -101,7 +110,11 @@ def generate(data: Dataset, cache: Path) -> Path:
 
 
 def _columns(data: Dataset) -> str:
-    return ", ".join(f"{sql} as {name}" for name, sql in SHAPES[data.shape].items())
+    columns = dict(SHAPES[data.shape])
+    if data.marts:
+        age = f"greatest({data.rows} - n, 0) * {2 * 365 * 86400} // {data.rows}"
+        columns["ordered_at"] = f"timestamp '{MIDNIGHT}' - to_seconds({age})"
+    return ", ".join(f"{sql} as {name}" for name, sql in columns.items())
 
 
 def _night_one(db: duckdb.DuckDBPyConnection, data: Dataset, landing: Path) -> None:
@@ -120,6 +133,16 @@ def _night_one(db: duckdb.DuckDBPyConnection, data: Dataset, landing: Path) -> N
         db.execute("""
             create table order_events as
             select *, 'I' as op, rowid as seq, updated_at as arrived_at from orders
+        """)
+    if data.marts:
+        db.execute("""
+            create table customers as
+            select n::integer as customer_id, 'city ' || hash(n) % 500 as city
+            from range(100000) as serial (n);
+
+            create table products as
+            select n::integer as product_id, 'category ' || hash(n) % 20 as category
+            from range(5000) as serial (n)
         """)
     for number in range(data.files):
         first, until = (data.rows * n // data.files for n in (number, number + 1))

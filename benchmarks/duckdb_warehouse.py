@@ -27,6 +27,7 @@ class DuckDBWarehouse:
         """Give the contender its night-one state and the race's source."""
         saved = None if WORKS[race.work].starts_empty else self._night_one(race, contender)
         self._start_from(race.data, saved)
+        self.tools.load_parents(contender, race.target)
         os.sync()  # or the timed run's first fsync would pay for the copy
 
     def query(self, sql: str) -> tuple[Any, ...]:
@@ -35,9 +36,12 @@ class DuckDBWarehouse:
             db.execute(f"attach '{source}' (read_only); set timezone = 'UTC'")
             return db.execute(sql).fetchall()[0]
 
-    def _start_from(self, data: Dataset, saved: Path | None) -> None:
+    def _point_at(self, data: Dataset) -> None:
         self.source.unlink(missing_ok=True)
         self.source.symlink_to(generate(data, self.tools.cache))
+
+    def _start_from(self, data: Dataset, saved: Path | None) -> None:
+        self._point_at(data)
         shutil.rmtree(self.state, ignore_errors=True)
         if saved:
             shutil.copytree(saved, self.state)
@@ -50,9 +54,12 @@ class DuckDBWarehouse:
         def load(folder: Path) -> None:
             self._start_from(data, None)
             self.tools.load_night_one(contender, race.target)
+            if data.marts:
+                self._point_at(data.first_change)
+                self.tools.load_night_one(contender, race.target)
             self.state.replace(folder)
 
         inputs = self.tools.inputs[contender.tool] + stamp(generate(data, self.tools.cache))
         inputs += str(date.today())  # an older state would in time be due a reconcile
-        name = f"{data.name}-{contender.tool}-{contender.model}"
+        name = f"{data.name}-{contender.tool}-{contender.dbt}-{contender.model}"
         return cached(self.tools.cache / "night-one" / name, inputs, load)

@@ -1,13 +1,15 @@
 """Run races: reset the warehouse, time a contender, and check what it left before that counts."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from benchmarks.data import SHAPES, Dataset
 from benchmarks.plan import DBT_TOOLS, Contender, Race
-from benchmarks.tools import Failed, Tools
+from benchmarks.tools import CONTENDERS, Failed, Tools
 
 
 class Warehouse(Protocol):
@@ -98,26 +100,39 @@ class Bench:
 
     def _check(self, race: Race, contender: Contender) -> None:
         """Compare the count and the sum of row hashes with the source's, sharing no tool's SQL."""
+        if race.data.marts:
+            self._check_marts(race)
+            return
         pairs = {"source.orders": contender.model}
         if contender.closed_by:
             pairs = {
                 "source.orders": f"{contender.model} where {contender.closed_by} is null",
                 "source.superseded": f"{contender.model} where {contender.closed_by} is not null",
             }
-        warehouse = self.warehouses[race.engine]
         columns = list(SHAPES[race.data.shape])
         if race.data.shape == "wide":
             columns[0] = "id::uuid"  # dlt stores it as text
-        digest = f"select count(*), sum({warehouse.row_hash.format(', '.join(columns))}) from"
         for source, target in pairs.items():
-            key = (race.engine, race.data, source)
-            if key not in self.expected:
-                self.expected[key] = warehouse.query(f"{digest} {source}")
-            expected, found = self.expected[key], warehouse.query(f"{digest} {target}")
-            if found != expected:
-                raise Wrong(
-                    f"{target} ({found[0]:,} rows) differs from {source} ({expected[0]:,} rows)"
-                )
+            self._compare(race, ", ".join(columns), source, target)
+
+    def _check_marts(self, race: Race) -> None:
+        """Compare each mart with its plain SELECT over the source."""
+        for model in sorted((CONTENDERS / "stock/models/marts").glob("*.sql")):
+            select = model.read_text().split("\n", 1)[1]
+            select = re.sub(r"{{ ref\('(\w+)'\) }}", r"source.\1", select)
+            self._compare(race, "mart", f"({select}) as mart", f"{model.stem} as mart")
+
+    def _compare(self, race: Race, hashed: str, source: str, target: str) -> None:
+        warehouse = self.warehouses[race.engine]
+        digest = f"select count(*), sum({warehouse.row_hash.format(hashed)}) from"
+        key = (race.engine, race.data, source)
+        if key not in self.expected:
+            self.expected[key] = warehouse.query(f"{digest} {source}")
+        expected, found = self.expected[key], warehouse.query(f"{digest} {target}")
+        if found != expected:
+            raise Wrong(
+                f"{target} ({found[0]:,} rows) differs from {source} ({expected[0]:,} rows)"
+            )
 
     def _check_that_test_can_fail(self, race: Race, contender: Contender) -> None:
         self.warehouses[race.engine].query("""
@@ -125,6 +140,6 @@ class Bench:
             where updated_at = (select min(updated_at) from orders)
             returning 1
         """)
-        run = self.tools.dbt(contender, race.target)
-        if not any(result.status == "fail" for result in run.results):
-            raise Wrong(f"the test did not fail after a row was altered:\n{run.output}")
+        with suppress(Failed):
+            self.tools.dbt(contender, race.target)
+            raise Wrong("the test did not fail after a row was altered")

@@ -22,11 +22,21 @@ class Contender:
     vars: str = "{}"
     closed_by: str = ""  # in a history table, the column that is NULL while a version is current
     written: str = ""  # a query for the rows written, where the tool does not report them
+    parents: str = ""  # models that are loaded first, untimed
+    dbt: int = 1
+
+
+def on_dbt_2(*contenders: Contender) -> tuple[Contender, ...]:
+    return tuple(replace(each, name=f"{each.name}, dbt 2", dbt=2) for each in contenders)
+
+
+def on_both(*contenders: Contender) -> tuple[Contender, ...]:
+    return contenders + on_dbt_2(*contenders)
 
 
 LOGGED = """
-    select rows_inserted + rows_updated + rows_deleted from highwater_load_log
-    order by load_number desc limit 1
+    select sum(rows_inserted + rows_updated + rows_deleted)::bigint from highwater_load_log
+    group by invocation_id order by max(finished_at) desc limit 1
 """
 # SQLMesh merges every row of the intervals that it processes.
 LAST_INTERVALS = f"""
@@ -41,6 +51,8 @@ HIGHWATER_RECONCILE = replace(HIGHWATER, vars="{highwater_reconcile: true}")
 HIGHWATER_EVENTS = replace(HIGHWATER, model="orders_from_events")
 HIGHWATER_FILES = replace(HIGHWATER, model="orders_from_files")
 HIGHWATER_HISTORY = Contender("highwater", "highwater", "orders_history", closed_by="until_ts")
+HIGHWATER_BUILD = replace(HIGHWATER, name="highwater with matches_source", command="build")
+HIGHWATER_MARTS = replace(HIGHWATER, model="marts", parents="orders customers products")
 HIGHWATER_TEST = Contender("highwater", "highwater", command="test")
 
 STOCK = Contender("stock", "stock")
@@ -48,6 +60,7 @@ MERGE = Contender("stock merge", "stock")
 MERGE_3_DAYS = Contender("stock merge, 3-day lookback", "stock", vars=THREE_DAYS)
 DELETE_INSERT = Contender("stock delete+insert", "stock", vars="{strategy: delete+insert}")
 REFRESH = Contender("stock full refresh", "stock", command="run --full-refresh")
+REBUILD = Contender("stock tables", "stock", "marts", parents=HIGHWATER_MARTS.parents)
 DEDUPE = Contender("stock dedupe and merge", "stock", "orders_from_events")
 REREAD = Contender("stock 3-day re-read", "stock", "orders_from_files")
 EXCEPT = Contender("two-way EXCEPT", "stock", command="test")
@@ -69,31 +82,48 @@ class Work:
     deletes: bool = False
     events: bool = False
     files: int = 0
+    marts: bool = False
     starts_empty: bool = False
 
 
 WORKS = {
     "day-two": Work(
         "Day-two load, with a 1-hour lookback unless it says otherwise",
-        (HIGHWATER, MERGE, DELETE_INSERT, REFRESH, HIGHWATER_3_DAYS, MERGE_3_DAYS, DLT, SQLMESH),
+        (
+            *on_both(HIGHWATER, MERGE, DELETE_INSERT, REFRESH),
+            *on_dbt_2(HIGHWATER_BUILD, HIGHWATER_3_DAYS, MERGE_3_DAYS),
+            DLT,
+            SQLMESH,
+        ),
     ),
-    "first-load": Work("First load", (HIGHWATER, STOCK), batch="", starts_empty=True),
-    "full-refresh": Work("Full refresh", (HIGHWATER_REFRESH, REFRESH), deletes=True),
-    "reconcile": Work("Reconcile", (HIGHWATER_RECONCILE, REFRESH), deletes=True),
-    "test": Work("Testing that the target equals the source", (HIGHWATER_TEST, EXCEPT), batch=""),
+    "marts": Work(
+        "Four marts: a join, daily totals, totals by customer and window functions",
+        on_both(HIGHWATER_MARTS, REBUILD),
+        marts=True,
+    ),
+    "first-load": Work("First load", on_both(HIGHWATER, STOCK), batch="", starts_empty=True),
+    "full-refresh": Work("Full refresh", on_both(HIGHWATER_REFRESH, REFRESH), deletes=True),
+    "reconcile": Work("Reconcile", on_both(HIGHWATER_RECONCILE, REFRESH), deletes=True),
+    "test": Work(
+        "Testing that the target equals the source", on_both(HIGHWATER_TEST, EXCEPT), batch=""
+    ),
     "history": Work(
         "History, with hard deletes",
-        (HIGHWATER_HISTORY, SNAPSHOT_CHECK, SNAPSHOT_TIMESTAMP),
+        on_both(HIGHWATER_HISTORY, SNAPSHOT_CHECK, SNAPSHOT_TIMESTAMP),
         deletes=True,
     ),
-    "cdc": Work("CDC batch", (HIGHWATER_EVENTS, DEDUPE), batch="1%", deletes=True, events=True),
-    "files": Work("One new file among 1,000", (HIGHWATER_FILES, REREAD), ONE_FILE, files=1_000),
+    "cdc": Work(
+        "CDC batch", on_both(HIGHWATER_EVENTS, DEDUPE), batch="1%", deletes=True, events=True
+    ),
+    "files": Work(
+        "One new file among 1,000", on_both(HIGHWATER_FILES, REREAD), ONE_FILE, files=1_000
+    ),
     "many-files": Work(
-        "One new file among 10,000", (HIGHWATER_FILES, REREAD), ONE_FILE, files=10_000
+        "One new file among 10,000", on_both(HIGHWATER_FILES, REREAD), ONE_FILE, files=10_000
     ),
 }
-POSTGRES_WORKS = ("day-two", "test")
-HUGE_WORKS = ("first-load", "day-two", "reconcile", "test")
+POSTGRES_WORKS = ("day-two", "test", "marts")
+HUGE_WORKS = ("first-load", "day-two", "reconcile", "test", "marts")
 
 
 @dataclass(frozen=True)
@@ -126,11 +156,11 @@ def race(
         batch = work.batch
     contenders = tuple(only or work.contenders)
     if engine == "postgres":
-        contenders = tuple(each for each in contenders if each.tool in DBT_TOOLS)
+        contenders = tuple(each for each in contenders if each.tool in DBT_TOOLS and each.dbt == 1)
     repeats = 3
     if rows >= HUGE:
         contenders, repeats = contenders[:1], 1
-    data = Dataset(rows, shape, batch, work.deletes, work.events, work.files)
+    data = Dataset(rows, shape, batch, work.deletes, work.events, work.files, work.marts)
     return Race(name, data, contenders, repeats, engine)
 
 

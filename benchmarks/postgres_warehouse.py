@@ -42,19 +42,21 @@ class PostgresWarehouse:
             with connect(self.database) as db:
                 db.execute("alter table source.orders add primary key (id)")
                 db.execute("create index on source.orders (updated_at)")
+            for table in ("customers", "products") if night_one.marts else ():
+                self._import(night_one, table)
             self._save(night_one)
         loaded = (night_one, contender.tool)
         if loaded not in self.templates:
             self._copy(self.templates[night_one], self.database)
             self.tools.load_night_one(contender, race.target)
+            if night_one.marts:
+                self._change(night_one.first_change)
+                self.tools.load_night_one(contender, race.target)
             self._save(loaded)
         self._copy(self.templates[loaded], self.database)
         if race.data.batch:
-            self._import(race.data, "changes")
-            with connect(self.database) as db:
-                db.execute("delete from source.orders where id in (select id from source.changes)")
-                db.execute("insert into source.orders select * from source.changes")
-                db.execute("vacuum analyze source.orders")
+            self._change(race.data)
+        self.tools.load_parents(contender, race.target)
 
     def query(self, sql: str) -> tuple[Any, ...]:
         with connect(self.database) as db:
@@ -66,12 +68,23 @@ class PostgresWarehouse:
             for database in (self.database, *self.templates.values()):
                 db.execute(f"drop database if exists {database} with (force)")
 
+    def _change(self, data: Dataset) -> None:
+        self._import(data, "changes")
+        with connect(self.database) as db:
+            db.execute("delete from source.orders where id in (select id from source.changes)")
+            db.execute("insert into source.orders select * from source.changes")
+            db.execute("drop table source.changes")
+            db.execute("vacuum analyze source.orders")
+
     def _import(self, data: Dataset, table: str) -> None:
         csv = self.tools.scratch / "import.csv"
         path = generate(data, self.tools.cache) / "source.duckdb"
         with duckdb.connect(path, read_only=True) as source:
-            rows = source.table(table).select(*SHAPES[data.shape])
+            rows = source.table(table)
+            if table == "changes":
+                rows = rows.select(*SHAPES[data.shape])
             columns = ", ".join(map("{} {}".format, rows.columns, rows.types))
+            columns = columns.replace("DOUBLE", "float8")
             rows.write_csv(str(csv), header=False)
         with connect(self.database) as db, csv.open() as file:
             db.execute(

@@ -1,4 +1,4 @@
-"""dbt's own command line, followed by a line of JSON with the model's time and rows written.
+"""dbt's own command line, followed by a line of JSON with the models' time and rows written.
 
 dbt-duckdb checkpoints after the last node, so dbt's timings leave out much of the writing. They
 include the compiling of macros, which a process does once, for the first model that needs them.
@@ -43,13 +43,13 @@ def main() -> None:
     outcome, success = cli.main(sys.argv[1:], standalone_mode=False)
     if not success:
         sys.exit(1)
-    (node,) = (result for result in outcome.results if result.node.resource_type != "operation")
-    ((start, end),) = nodes
+    results = [result for result in outcome.results if result.node.resource_type != "operation"]
+    start, end = nodes[0][0], nodes[-1][1]
     figures = {
-        "model_seconds": node.execution_time + seconds(checkpoints),
+        "model_seconds": sum(node.execution_time for node in results) + seconds(checkpoints),
         "checkpoint_seconds": seconds(checkpoints),
         "macro_seconds": seconds([span for span in compiles if start <= span[0] <= end]),
-        "rows_written": node.adapter_response.get("rows_affected"),
+        "rows_written": results[0].adapter_response.get("rows_affected"),
     }
     print(json.dumps(figures))
 

@@ -7,11 +7,12 @@ import subprocess
 import sys
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from highwater.runner import DbtRun, run_dbt
+from highwater.runner import run_dbt
 
 from benchmarks.cache import cached, contents
 from benchmarks.data import MIDNIGHT
@@ -19,6 +20,7 @@ from benchmarks.plan import DBT_TOOLS, TOOLS, Contender
 
 HERE = Path(__file__).parent
 CONTENDERS = HERE / "contenders"
+DBT_2 = str(Path(sys.executable).with_name("dbt2"))
 NO_TELEMETRY = {"RUNTIME__DLTHUB_TELEMETRY": "false", "SQLMESH__DISABLE_ANONYMIZED_ANALYTICS": "1"}
 
 
@@ -34,20 +36,16 @@ def execute(command: Sequence[str | Path], folder: Path) -> str:
     return done.stdout
 
 
-def require_success(run: DbtRun) -> None:
-    if not run.success:
-        raise Failed(run.output)
-
-
 class Tools:
     """Every project reads ../source and writes ../state, so that nothing stored names a run."""
 
     def __init__(self, scratch: Path, cache: Path, package: Path) -> None:
         self.scratch = scratch
         self.cache = cache
-        self.warmed: set[tuple[str, str, str]] = set()
+        self.warmed: set[tuple[str, int, str, str]] = set()
         shutil.copytree(CONTENDERS, scratch, dirs_exist_ok=True)
         shutil.copytree(package, scratch / "highwater/dbt_packages/highwater")
+        (scratch / "highwater/packages.yml").write_text(f"packages: [local: '{package.resolve()}']")
         shared = contents(scratch / "shared") + version("dbt-core") + version("dbt-duckdb")
         self.inputs = {tool: shared + contents(scratch / tool) for tool in TOOLS}
 
@@ -56,24 +54,29 @@ class Tools:
             execute(self._peer(contender.tool, "night-one"), self.scratch / contender.tool)
             return
         command = "snapshot" if contender.command == "snapshot" else "run"
-        night_one = Contender("night one", contender.tool, contender.model, command)
-        require_success(self.dbt(night_one, target))
+        models = f"{contender.parents} {contender.model}"
+        self.dbt(replace(contender, model=models, command=command, vars="{}"), target)
+
+    def load_parents(self, contender: Contender, target: str) -> None:
+        if contender.parents:
+            self.dbt(replace(contender, model=contender.parents), target)
 
     def warm(self, contender: Contender, target: str) -> None:
         """Fill the tool's caches, once; for a peer that takes a run, which changes the state."""
-        key = (contender.tool, contender.vars, target)
+        key = (contender.tool, contender.dbt, contender.vars, target)
         if key in self.warmed:
             return
         if contender.tool in DBT_TOOLS:
-            parse = ["parse", *self._flags(contender, target)]
-            require_success(run_dbt(self.scratch / contender.tool, parse))
+            self._invoke(contender, ["parse", *self._flags(contender, target)])
         else:
             self.time(contender, target)
         self.warmed.add(key)
 
     def time(self, contender: Contender, target: str) -> dict[str, Any]:
         """Run the contender in a fresh process, and return what it and the stopwatch printed."""
-        if contender.tool in DBT_TOOLS:
+        if contender.dbt == 2:
+            command = [DBT_2, *self._arguments(contender, target)]
+        elif contender.tool in DBT_TOOLS:
             program = [sys.executable, "-P", str(HERE / "timed_dbt.py")]
             command = program + self._arguments(contender, target)
         else:
@@ -83,19 +86,30 @@ class Tools:
         if "Unable to do partial parsing" in output:
             raise Failed(f"dbt's parse cache was cold:\n{output}")
         from_tool, from_stopwatch = output.splitlines()[-2:]
-        return {**json.loads(from_tool), **json.loads(from_stopwatch)}
+        figures: dict[str, Any] = json.loads(from_stopwatch)
+        if contender.dbt == 2:
+            # Its own timings leave out the queries that a model makes while it compiles.
+            return figures | {"model_seconds": figures["process_seconds"]}
+        return figures | dict(json.loads(from_tool))
 
-    def dbt(self, contender: Contender, target: str) -> DbtRun:
-        """Run a dbt contender untimed, in this process."""
-        return run_dbt(self.scratch / contender.tool, self._arguments(contender, target))
+    def dbt(self, contender: Contender, target: str) -> None:
+        """Run a dbt contender untimed."""
+        self._invoke(contender, self._arguments(contender, target))
+
+    def _invoke(self, contender: Contender, arguments: list[str]) -> None:
+        project = self.scratch / contender.tool
+        if contender.dbt == 2:
+            execute([DBT_2, *arguments], project)
+        elif not (run := run_dbt(project, arguments)).success:
+            raise Failed(run.output)
 
     def _arguments(self, contender: Contender, target: str) -> list[str]:
-        select = ["--select", contender.model]
+        select = ["--select", *contender.model.split()]
         return contender.command.split() + select + self._flags(contender, target)
 
     def _flags(self, contender: Contender, target: str) -> list[str]:
         # Other vars or another target would discard the parse cache, so each pair has its own.
-        parse_cache = f"target/{target}-{zlib.crc32(contender.vars.encode())}"
+        parse_cache = f"target/{contender.dbt}-{target}-{zlib.crc32(contender.vars.encode())}"
         return [
             *("--profiles-dir", str(self.scratch / "shared")),
             *("--target", target),

@@ -99,6 +99,7 @@
     {% set counts = staged.counts %}
     {% set is_added = "_hw_action in (" ~ highwater._adding_actions(load.spec) ~ ")" %}
     {% set remains = "_hw_action <> 'delete'" if load.spec.deletes == "hard" else "true" %}
+    {% set scope = highwater._scope_of(load.plan) %}
     {% set followed = ", " ~ highwater._list(columns) if columns else "" %}
     {% set changes = "(select * from " ~ staged.rows ~ " where _hw_action <> 'rewrite')" %}
     select {{ load_number }}, _hw_action, _hw_side, count(*) {{ followed }}
@@ -120,7 +121,7 @@
             {% if columns and (counts.updated or counts.deleted) %}
                 union all
                 select changed._hw_action, 'before', {{ highwater._list(columns, "stored.") }}
-                from ({{ highwater._stored_rows(load.shape, load.run.table) }}) as stored
+                from ({{ highwater._stored_rows(load.shape, load.run.table, scope) }}) as stored
                 join {{ changes }} as changed on {{ highwater._same_stored_row(load) }}
                 where not changed.{{ is_added }}
             {% endif %}

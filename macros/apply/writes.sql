@@ -1,5 +1,7 @@
 {# The changes, sorted by the statement that makes them:
      table, key, columns  where they go
+     match, scope         the conditions that a `changed` row replaces a `stored` one, and that a
+                          stored row may be replaced at all
      removes              whether any stored row is to be removed
      removed_keys         a query for the keys of those rows, or none if it is all of them
      updated              a query for the rows to update in place, or none
@@ -7,8 +9,9 @@
 {% macro _writes(load, changes, staged) %}
     {% set counts, is_hard = staged.counts, load.spec.deletes == "hard" %}
     {% set changes_stored = counts.updated or counts.deleted %}
-    {% if highwater._engine_has("slow_updates") %}
-        {# An update would dirty whole row groups, which the next checkpoint then rewrites. #}
+    {% if highwater._engine_has("slow_updates") or load.shape.matches_nulls %}
+        {# An update would dirty whole row groups, which the next checkpoint then rewrites. And
+           dbt's merge cannot match a NULL. #}
         {% set is_removed = "_hw_action <> 'insert'" %}
         {% set removes, updates = changes_stored, false %}
     {% else %}
@@ -28,6 +31,8 @@
         "table": load.run.table,
         "key": key,
         "columns": load.shape.table_columns,
+        "match": highwater._same_stored_row(load),
+        "scope": highwater._scope_of(load.plan),
         "removes": removes or changes.replaces_all,
         "removed_keys": none if changes.replaces_all else removed_keys,
         "updated": updated if updates else none,
@@ -45,7 +50,11 @@
 
 {# The condition that a `changed` row replaces a `stored` one. #}
 {% macro _same_stored_row(load) %}
-    {{ return(highwater._equal(load.shape.merge_key, "stored", "changed")) }}
+    {% set key = load.shape.merge_key %}
+    {% if load.shape.matches_nulls %}
+        {{ return(highwater._alike(key, "stored", "changed")) }}
+    {% endif %}
+    {{ return(highwater._equal(key, "stored", "changed")) }}
 {% endmacro %}
 
 

@@ -106,3 +106,18 @@
     {% endset %}
     {{ return(highwater._repeated(variants, identity)) }}
 {% endmacro %}
+
+
+{# Whether two rows are alike in `columns`, NULLs included. The hash gives the engine something to
+   join on. #}
+{% macro _alike(columns, left, right) %}
+    {% set hashes = [] %}
+    {% for alias in [left, right] %}
+        {% set qualified = [] %}
+        {% for column in columns %}
+            {% do qualified.append(dict(column, quoted=alias ~ "." ~ column.quoted)) %}
+        {% endfor %}
+        {% do hashes.append(highwater._engine("row_hash", qualified) | trim) %}
+    {% endfor %}
+    {{ return(hashes | join(" = ") ~ " and not " ~ highwater._differ(columns, left, right)) }}
+{% endmacro %}

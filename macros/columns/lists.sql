@@ -2,7 +2,7 @@
    parts of a table that hold none of them. It seldom does that for a subquery. #}
 {# The distinct values that a column has in `relation`, or none if they cannot be listed:
      literals  with commas, or none if there are none
-     count     how many, NULL included
+     count     how many. NULL counts only if it is alone.
      has_null #}
 {% macro _list_values(column, relation) %}
     {% if not highwater._is_listable(column) %} {{ return(none) }} {% endif %}
@@ -42,7 +42,7 @@
     {% if found.not_null and not found.literals %} {{ return(none) }} {% endif %}
     {{ return({
         "literals": found.literals,
-        "count": found.value_count | int,
+        "count": found.not_null | int or 1,
         "has_null": found.value_count > found.not_null,
     }) }}
 {% endmacro %}
@@ -75,4 +75,25 @@
             {% if listed %} {{ highwater._in_list(column.quoted, listed) }} and {% endif %}
         {% endfor %}
         {{ highwater._has_key_in(key, "all_rows", keys) }}
+{% endmacro %}
+
+
+{% macro _in_scopes(scopes) %}
+    {{ return("(" ~ (scopes | map(attribute="condition") | join(" or ") or "false") ~ ")") }}
+{% endmacro %}
+
+
+{# A query for the rows of `sql` that are in any of the scopes. It is read once for each, because an
+   engine cannot push an `or` down two sides of a join. #}
+{% macro _scoped(sql, scopes) %}
+    {% for scope in scopes %}
+        {{ "union all" if not loop.first }}
+        select *
+        from {{ highwater._subquery(sql) }} as model_rows
+        where
+            {{ scope.condition }}
+            {% if not loop.first %}
+                and not coalesce({{ highwater._in_scopes(scopes[:loop.index0]) }}, false)
+            {% endif %}
+    {% endfor %}
 {% endmacro %}

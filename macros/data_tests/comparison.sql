@@ -1,6 +1,7 @@
 {# What matches_source compares, and by which rules:
      name, last     the model's name, and its latest load or none
      table, source  the two relations
+     own_table      the model's, without the test's `where`
      spec           the model's own, less what the source lacks; a plain mirror's for a stock model
      is_stock       highwater does not load the model
      shape          of the columns that both have
@@ -26,6 +27,7 @@
         "name": name,
         "last": last,
         "table": table,
+        "own_table": highwater._node_table(node),
         "source": source,
         "spec": spec,
         "is_stock": not declared,

@@ -19,6 +19,11 @@
     {% set scope = "true" if has_doubles else buckets.scope %}
     {% if scope == "false" %} {{ return(none) }} {% endif %}
 
+    {% if comparison.spec.keeps_purged %}
+        {% set census = highwater._existing_beside(comparison.own_table, "groups") %}
+        {% set is_kept = highwater._is_in_cut_group(comparison.spec, shape.columns, census) %}
+        {% set scope = scope ~ " and not " ~ is_kept %}
+    {% endif %}
     {% set in_scope %}select * from {{ all_expected }} where {{ scope }}{% endset %}
     {% set expected = highwater._step(workspace, "expected", in_scope) %}
     {% if shape.key %}
@@ -80,7 +85,8 @@
     {% set spec, shape = comparison.spec, comparison.shape %}
     {% set key = shape.key or shape.compared %}
     {% set row_hash = highwater._engine("row_hash", shape.compared) | trim %}
-    {% set keeps_absent_rows = spec.deletes == "keep" and not spec.keeps_versions %}
+    {% set keeps_absent_rows = spec.keeps_purged
+        or (spec.deletes == "keep" and not spec.keeps_versions) %}
     {# With no key, identical rows are counted. With one, the source's ties are one row. #}
     {% set wanted = "1" if shape.key else "sum(_hw_in_source)" %}
     select *
@@ -122,7 +128,7 @@
 {# For `live`: whether the next run will read this source row. #}
 {% macro _is_awaited(comparison) %}
     {% set spec, last, stamp = comparison.spec, comparison.last, comparison.stamp %}
-    {% if spec.reads == "snapshots" %} {{ return("true") }}
+    {% if spec.reads in ["snapshots", "changes"] %} {{ return("true") }}
     {% elif not comparison.is_stock and spec.reads == "windows" %}
         {% if not last %} {{ return("false") }}
         {% elif not highwater._was_filtered(last) or "window" not in last.settings %}

@@ -51,7 +51,7 @@
                 as differs_{{ loop.index }}{{ "," if not loop.last }}
             {%- endfor %}
         from {{ expected }} as expected
-        join {{ stored }} as stored on {{ highwater._equal(shape.key, "stored", "expected") }}
+        join {{ stored }} as stored on {{ highwater._alike(shape.key, "stored", "expected") }}
     {% endset %}
     {% set verdicts = highwater._query(highwater._with_steps(workspace, query))[0] %}
     {{ return(highwater._spelled(highwater._flagged(shape.compared, verdicts, "differs_"))) }}
@@ -65,6 +65,8 @@
     {% set is_filtered = not last or highwater._was_filtered(last) %}
     {% if comparison.is_stock or spec.reads == "periodically" %}
         {{ return(run ~ " --full-refresh") }}
+    {% elif spec.reads == "changes" %}
+        {{ return(run ~ ", and if it still differs: " ~ run ~ " --full-refresh") }}
     {% elif spec.reads == "snapshots" or highwater._is_hash_diff(spec, is_filtered) %}
         {{ return(run) }}
     {% elif spec.is_rebuildable %} {{ return(reconcile ~ ", or: " ~ run ~ " --full-refresh") }}

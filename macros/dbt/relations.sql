@@ -53,8 +53,16 @@
 {% endmacro %}
 
 
-{# Tells dbt of a table that it did not create itself. #}
-{% macro _note_created(relation) %} {% do adapter.cache_added(relation) %} {% endmacro %}
+{# Tells dbt of a table that it did not create itself, by the name that the engine stores. #}
+{% macro _note_created(relation) %}
+    {% set path = {} %}
+    {% for part in ["database", "schema", "identifier"] if not highwater._on_dbt_2() %}
+        {% if not relation.quote_policy[part] %}
+            {% do path.update({part: relation[part] | lower}) %}
+        {% endif %}
+    {% endfor %}
+    {% do adapter.cache_added(relation.incorporate(path=path) if path else relation) %}
+{% endmacro %}
 
 
 {% macro _note_dropped(relation) %} {% do adapter.cache_dropped(relation) %} {% endmacro %}

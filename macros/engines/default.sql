@@ -160,7 +160,7 @@
                 {{ column.quoted }} = changed.{{ column.quoted }}{{ "," if not loop.last }}
                 {%- endfor %}
             from ({{ writes.updated }}) as changed
-            where {{ highwater._equal(writes.key, "stored", "changed") }}
+            where {{ writes.match }}
         {% endset %}
         {% do statements.append(update) %}
     {% endif %}
@@ -174,9 +174,13 @@
 
 
 {% macro _delete_statement(writes) %}
-    delete from {{ writes.table }}
+    delete from {{ writes.table }} as stored
     {% if writes.removed_keys %}
-        where ({{ highwater._list(writes.key) }}) in ({{ writes.removed_keys }})
+        where
+            {{ writes.scope }}
+            and exists (
+                select 1 from ({{ writes.removed_keys }}) as changed where {{ writes.match }}
+            )
     {% endif %}
 {% endmacro %}
 

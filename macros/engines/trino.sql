@@ -159,7 +159,7 @@
                 from ({{ writes.removed_keys or "select * from " ~ writes.table }}) as removed
             {% endif %}
         ) as changed
-        on {{ highwater._equal(writes.key, "stored", "changed") }} and _hw_write <> 'insert'
+        on {{ writes.match }} and _hw_write <> 'insert'
         when matched and _hw_write = 'delete' then delete
         when matched then update set
             {%- for column in writes.columns %}

@@ -13,6 +13,12 @@
     {% for call in highwater._marked_calls(select.unfiltered) if call.window == "files" %}
         {% for name, type in call.columns %} {% do settings.extend([name, type]) %} {% endfor %}
     {% endfor %}
+    {% for call in spec.follows %}
+        {% do settings.extend([call.name, call.since or "", "keep" if spec.keeps_purged else ""]) %}
+        {% for column in call.by %}
+            {% do settings.extend([column.name | lower, highwater._searchable(column.sql)]) %}
+        {% endfor %}
+    {% endfor %}
     {{ return({
         "fingerprint": local_md5(highwater._outline_text(outline) ~ settings | join(" ")),
         "outline": outline,

@@ -2,22 +2,40 @@
      fingerprint    of its logic, or none if that does not matter or cannot be seen
      may_be_edited  the logic is not known to be what the last load ran
      reason         why a window would not be enough, or none
-     positions      where its inputs stand, by their logged names, for the next load #}
+     positions      where its inputs stand, by their logged names, for the next load
+   A derive model's has more; see derive/survey.sql. #}
 {% macro _survey(run, spec, select, state) %}
-    {% set survey = {"fingerprint": none, "may_be_edited": true, "reason": none, "positions": {}} %}
-    {% if spec.reads == "snapshots" or not run.sees_inputs %} {{ return(survey) }} {% endif %}
+    {% set survey = {
+        "fingerprint": none,
+        "may_be_edited": true,
+        "reason": none,
+        "positions": {},
+        "follows": [],
+        "scopes": [],
+        "is_complete": false,
+        "date": none,
+    } %}
+    {% if spec.reads == "snapshots" or run.is_trial or not run.sees_inputs %}
+        {{ return(survey) }}
+    {% endif %}
 
     {% set logic = highwater._logic(run, spec, select) %}
     {% set logged = state.last.settings.get("logic", none) if state.last else none %}
-    {% do survey.update({
-        "fingerprint": logic.fingerprint, "may_be_edited": logged != logic.fingerprint
-    }) %}
-    {% if select.window %}
+    {% set may_be_edited = logged != logic.fingerprint %}
+    {% do survey.update({"fingerprint": logic.fingerprint, "may_be_edited": may_be_edited}) %}
+    {% set edit = none %}
+    {% if logged and may_be_edited and not run.options.skip_reconcile %}
+        {% set edit = "as its SELECT, or a view that it reads, was edited" %}
+    {% endif %}
+
+    {% if spec.reads == "changes" %}
+        {% do survey.update(highwater._survey_derived(run, spec, select, state, logic, edit)) %}
+        {{ return(survey) }}
+    {% elif select.window %}
         {% do survey.update(highwater._survey_parents(spec, select, state, logic)) %}
     {% endif %}
 
-    {% if logged and survey.may_be_edited and not run.options.skip_reconcile %}
-        {{ return(dict(survey, reason="as its SELECT, or a view that it reads, was edited")) }}
+    {% if edit %} {{ return(dict(survey, reason=edit)) }}
     {% elif survey.reason or not (state.is_trusted and select.is_filtered) %} {{ return(survey) }}
     {% elif highwater._has_returned_rows(run, spec, select, state) %}
         {{ return(dict(survey, reason="as rows that it had deleted are back in the source")) }}

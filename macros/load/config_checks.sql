@@ -5,6 +5,8 @@
     {% set strategy = config.get("incremental_strategy") or "default" %}
     {% set unique_key = config.get("unique_key") or [] %}
     {% set ignored = spec.ignore | map("lower") | list %}
+    {% set strategies = ["default", "merge", "delete+insert"] %}
+    {% if spec.matches_nulls %} {% do strategies.append("append") %} {% endif %}
     {% set row_filters = [
         "incremental_predicates", "predicates", "merge_update_columns", "merge_clauses",
         "merge_on_using_columns", "merge_update_condition", "merge_insert_condition",
@@ -15,7 +17,7 @@
         {% if materialized != "incremental" %}
             it is materialized as {{ materialized }}. Set materialized='incremental'.
         {% endif %}
-        {% if not unique_key %}
+        {% if not (unique_key or spec.matches_nulls) %}
             it has no unique_key.
             Set unique_key to the column, or list of columns, that identifies a row.
         {% endif %}
@@ -24,14 +26,16 @@
             Give a list for several columns, select an expression under a name,
             and put double quotes around an odd name: unique_key='"Order Id"'.
         {% endfor %}
-        {% if strategy not in ["default", "merge", "delete+insert"] %}
+        {% if strategy not in strategies %}
             its incremental_strategy is {{ strategy }}. Use 'merge' or 'delete+insert'.
         {% endif %}
         {% for name in row_filters if model.config.get(name) %}
             {{ name }} would keep the merge from writing the rows that differ. Remove it.
         {% endfor %}
         {% for name in highwater._names(model.config.get("merge_exclude_columns")) %}
-            {% if name | lower not in ignored or strategy != "merge" %}
+            {% if spec.matches_nulls %}
+                merge_exclude_columns would keep a value that a full build does not give. Remove it.
+            {% elif name | lower not in ignored or strategy != "merge" %}
                 merge_exclude_columns holds {{ name }}.
                 That needs incremental_strategy='merge', and the column in `ignore` too.
             {% endif %}
@@ -42,13 +46,16 @@
 
 
 {# Mistakes that only the model's text shows. `calls` are its calls of window macros. #}
-{% macro _check_model_text(calls) %}
+{% macro _check_model_text(spec, calls) %}
     {% set code = highwater._model_code() %}
     {% set asks_for_itself = "\\b(load_|load_cached_|get_)relation\\s*\\([^)]*\\bthis\\b" %}
     {% set has_hook_inside = "(?s)\\bcall highwater\\..*\\bconfig\\([^}]*hook.*\\bendcall\\b" %}
 
     {% set problems %}
-        {% if calls | map(attribute="window") | unique | list | length > 1 %}
+        {% if calls and spec.reads == "changes" %}
+            derive takes a plain SELECT, with no since_watermark or changed_files. Give changes() a
+            `since`, or load the files into a model of their own and follow that.
+        {% elif calls | map(attribute="window") | unique | list | length > 1 %}
             it has two windows. since_watermark would drop the rows of a late file,
             which would then count as loaded: use changed_files alone.
         {% endif %}

@@ -1,9 +1,10 @@
 {# One load, from the log to the table. Returns its outcome; see outcome.sql. A dry run stops where
-   a real one starts to look at rows. `unfilled` are columns that an earlier attempt found new. #}
-{% macro _load(run, spec, select, unfilled=[]) %}
+   a real one starts to look at rows. `setback` is why an earlier attempt found that it must read
+   everything. #}
+{% macro _load(run, spec, select, setback=none) %}
     {% set state = highwater._read_state(run, spec, select) %}
     {% set survey = highwater._survey(run, spec, select, state) %}
-    {% set plan = highwater._plan(run, spec, select, state, survey, unfilled) %}
+    {% set plan = highwater._plan(run, spec, select, state, survey, setback) %}
     {% set reading = highwater._read_window(run, select, state, plan) %}
     {% set load = {
         "run": run,
@@ -16,22 +17,17 @@
     } %}
     {% if reading.is_shapeless %} {{ return(highwater._outcome_with_no_rows(load)) }} {% endif %}
 
-    {% set shape = highwater._model_shape(run, spec, select, state, plan, reading) %}
+    {% set shape = highwater._model_shape(load) %}
     {% if shape.unfilled and plan.reads != "everything" %}
-        {{ return(highwater._load(run, spec, select, shape.unfilled)) }}
+        {% set to_fill = "to fill " ~ highwater._spelled(shape.unfilled) %}
+        {{ return(highwater._load(run, spec, select, to_fill)) }}
     {% endif %}
     {% set stamp = highwater._choose_stamp(run, spec, select, state, reading, shape.selected) %}
-    {% set workspace = highwater._dry_workspace() if run.is_dry else highwater._real_workspace() %}
-    {% set load = dict(load, shape=shape, stamp=stamp, workspace=workspace) %}
+    {% set load = dict(load, shape=shape, stamp=stamp) %}
+    {% if run.is_dry %} {{ return(highwater._dry_outcome(load)) }} {% endif %}
+
+    {% set load = dict(load, workspace=highwater._real_workspace("again_" if setback else "")) %}
     {% set writer = highwater[spec.changes_macro] %}
-
-    {% if run.is_dry %}
-        {% set changes = writer(load, highwater._unseen_batch(workspace, shape, reading.sql)) %}
-        {% set unchecked = highwater._step(workspace, "changes", changes.sql) %}
-        {% set rows = highwater._rows_to_write(load, unchecked) %}
-        {{ return({"rows": highwater._with_steps(workspace, rows)}) }}
-    {% endif %}
-
     {% do highwater._show_reading(plan, reading) %}
     {% do highwater._check_declared_schema(run, shape) %}
     {% do highwater._check_snapshot_time(run, plan.snapshot) %}
@@ -40,16 +36,31 @@
     {% set changes = writer(load, batch) %}
     {% set staged = highwater._stage_changes(load, batch, changes) %}
 
+    {# Reading less than everything is a claim, which these three test against the data. #}
     {% set corrected = highwater._second_look(load, batch, staged) %}
     {% if corrected %}
         {% set load = dict(load, workspace=highwater._real_workspace("corrected_")) %}
         {% set changes = writer(load, corrected) %}
         {% set staged = highwater._stage_changes(load, corrected, changes) %}
+    {% elif highwater._doubles_a_key(load, staged) %}
+        {{ return(highwater._load(run, spec, select, "as a key has moved to another group")) }}
     {% endif %}
+    {% set staged = dict(staged, strays=highwater._test_follows(load, batch, staged)) %}
 
     {# Every check has passed. Nothing stored was touched until here. #}
     {% set rows = highwater._apply(load, changes, staged) %}
     {{ return(highwater._outcome(load, rows, batch, staged, watermark)) }}
+{% endmacro %}
+
+
+{# The rows that the load would write, as one query. #}
+{% macro _dry_outcome(load) %}
+    {% set workspace = highwater._dry_workspace() %}
+    {% set batch = highwater._unseen_batch(workspace, load.shape, load.reading.sql) %}
+    {% set changes = highwater[load.spec.changes_macro](dict(load, workspace=workspace), batch) %}
+    {% set unchecked = highwater._step(workspace, "changes", changes.sql) %}
+    {% set rows = highwater._rows_to_write(load, unchecked) %}
+    {{ return({"rows": highwater._with_steps(workspace, rows)}) }}
 {% endmacro %}
 
 

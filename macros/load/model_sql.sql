@@ -11,7 +11,9 @@
 {# What a writer's call block turns into. dbt renders a model in four situations. #}
 {% macro _model_sql(spec, selects) %}
     {% set calls = highwater._marked_calls(selects.windowed or selects.unfiltered) %}
-    {% if highwater._is_first_full_view() %} {% do highwater._check_model_text(calls) %} {% endif %}
+    {% if highwater._is_first_full_view() %}
+        {% do highwater._check_model_text(spec, calls) %}
+    {% endif %}
 
     {% if not execute %} {{ return(highwater._parsed_sql(spec, selects, calls)) }}
     {% elif highwater._in_unit_test() %} {{ return(highwater._unit_test_sql(spec, selects)) }}

@@ -5,13 +5,14 @@
 {% macro _outcome(load, rows, batch, staged, watermark) %}
     {% set state, stamp, shape, counts = load.state, load.stamp, load.shape, staged.counts %}
     {% set earliest = counts.get("earliest", none) %}
+    {% set checked_stamp = stamp if watermark.is_checked else none %}
     {% set entry = highwater._load_entry(load, {
         "stamp": stamp,
         "watermark_after": watermark.value,
-        "definition": highwater._definition(load, stamp if watermark.is_checked else none),
+        "definition": highwater._definition(load, checked_stamp, staged.strays),
         "filled": highwater._lower_names(shape.selected),
         "counts": dict(counts, delete_events=batch.delete_events, **batch.totals),
-        "notes": highwater._count_notes(counts),
+        "notes": highwater._count_notes(counts, staged.strays),
         "warning": highwater._count_warning(counts),
         "lateness": earliest and highwater._stamp_distance(stamp, earliest, state.watermark),
     }) %}
@@ -19,13 +20,16 @@
 {% endmacro %}
 
 
-{% macro _count_notes(counts) %}
+{% macro _count_notes(counts, strays) %}
     {% set notes %}
         {% if counts.kept %}
             It kept {{ highwater._plural(counts.kept, "row") }} that the source lacks.
         {% endif %}
         {% if counts.older %}
             It skipped {{ highwater._plural(counts.older, "new event") }} older than the stored row.
+        {% endif %}
+        {% if strays %}
+            It repaired {{ highwater._plural(strays, "row") }} that `follows` did not reach.
         {% endif %}
     {% endset %}
     {{ return([notes]) }}
@@ -45,7 +49,7 @@
 
 
 {% macro _outcome_with_no_rows(load) %}
-    {% set entry = highwater._load_entry(load, {"definition": highwater._definition(load, none)}) %}
+    {% set entry = highwater._load_entry(load, {"definition": highwater._definition(load)}) %}
     {{ return({"rows": highwater._no_rows(load.run), "entry": entry, "indexes": []}) }}
 {% endmacro %}
 
@@ -60,6 +64,7 @@
         started_at=load.run.started_at,
         mode=load.plan.mode,
         window=load.select.window,
+        follows_changes=load.spec.reads == "changes",
         watermark_before=load.state.watermark,
         description=load.reading.description,
         notes=load.plan.notes + load.reading.notes + facts.get("notes", []),
@@ -68,36 +73,21 @@
 {% endmacro %}
 
 
-{# What the next load and the data tests must know of this one. A sample vouches for nothing. #}
-{% macro _definition(load, checked_stamp) %}
-    {% if load.run.is_trial %} {{ return(none) }} {% endif %}
-    {% set definition = highwater._settings(load.run.model, load.spec, load.select.window) %}
-    {% do definition.update({"filtered": load.select.is_filtered}) %}
-    {% if load.survey.fingerprint %}
-        {% do definition.update({"logic": load.survey.fingerprint}) %}
-    {% endif %}
-    {% if load.survey.positions %}
-        {# A backfill reads no window, so what the inputs have changed is still to be read. #}
-        {% set last = load.state.last if load.plan.reads == "range" else none %}
-        {% set positions = last.settings.get("inputs", {}) if last else load.survey.positions %}
-        {% do definition.update({"node": model.unique_id, "inputs": positions}) %}
-    {% endif %}
-    {% if checked_stamp %} {% do definition.update({"stamp": checked_stamp.sql}) %} {% endif %}
-    {% if not load.select.knows_window %} {% do definition.pop("window") %} {% endif %}
-    {{ return(definition) }}
-{% endmacro %}
-
-
 {# What the next load looks rows up by. #}
 {% macro _indexes(load) %}
-    {% set columns = load.shape.table_columns %}
-    {% set stored_types = columns | map(attribute="stored") | list %}
-    {% set is_altered = stored_types != columns | map(attribute="type") | list %}
-    {% if load.plan.is_trusted and not is_altered %} {{ return([]) }} {% endif %}
-
-    {% set key = load.shape.merge_key %}
-    {% if load.stamp and load.stamp.sql != key[0].quoted %}
-        {{ return([highwater._list(key), load.stamp.sql]) }}
+    {% set shape = load.shape %}
+    {% set stored_types = shape.table_columns | map(attribute="stored") | list %}
+    {% set is_altered = stored_types != shape.table_columns | map(attribute="type") | list %}
+    {% set has_new_follows = load.survey.follows and load.survey.may_be_edited %}
+    {% if load.plan.is_trusted and not (is_altered or has_new_follows) %}
+        {{ return([]) }}
     {% endif %}
-    {{ return([highwater._list(key)]) }}
+
+    {% set key = shape.key if load.spec.matches_nulls else shape.merge_key %}
+    {% set others = [load.stamp.sql] if load.stamp else [] %}
+    {% for follow in load.survey.follows %}
+        {% do others.append(highwater._group_columns(follow, shape.columns)[0].quoted) %}
+    {% endfor %}
+    {% if not key %} {{ return(others | unique | list) }} {% endif %}
+    {{ return([highwater._list(key)] + others | unique | reject("eq", key[0].quoted) | list) }}
 {% endmacro %}

@@ -1,9 +1,10 @@
 {# What a load notes of the table that it leaves, so that the next can tell a truncated or restored
-   one: its row count, unless that takes a scan, and its greatest stamp up to the watermark. #}
-{% macro _table_marks(table, stamp, watermark) %}
+   one: its row count, unless that takes a scan, and its greatest stamp up to the watermark. A table
+   that `follows_changes` has no stamp, so its mark says only whether it has any row. #}
+{% macro _table_marks(table, stamp, watermark, follows_changes) %}
     {% set has_watermark = stamp and watermark is not none %}
     {% set marks %}
-        {% if has_watermark and not highwater._engine_has("cheap_count") %}
+        {% if (has_watermark or follows_changes) and not highwater._engine_has("cheap_count") %}
             cast(null as bigint)
         {% else %}
             (select count(*) from {{ table }})
@@ -18,6 +19,8 @@
                     where {{ stamp.sql }} <= {{ highwater._stamp_literal(stamp.type, watermark) }}
                 ) as marked
             )
+        {% elif follows_changes %}
+            (select 'not empty' from {{ table }} limit 1)
         {% else %}
             cast(null as varchar)
         {% endif %}

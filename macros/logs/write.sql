@@ -5,6 +5,7 @@
     {% set entry = {
         "window": none,
         "stamp": none,
+        "follows_changes": false,
         "watermark_before": none,
         "watermark_after": none,
         "lateness": none,
@@ -78,7 +79,9 @@
             cast({{ highwater._literal(lateness) }} as decimal(38, 0)),
             {{ highwater._time_literal(entry.started_at) }},
             {{ highwater._time_literal(highwater._now()) }},
-            {{ highwater._table_marks(entry.table, entry.stamp, entry.watermark_after) }}
+            {{ highwater._table_marks(
+                entry.table, entry.stamp, entry.watermark_after, entry.follows_changes
+            ) }}
     {% endset %}
     {{ return(insert) }}
 {% endmacro %}

@@ -7,9 +7,10 @@
      is_trusted        the table is as this model's last load left it
      keeps_own_values  everything is read, but through the incremental branch of the SELECT
      snapshot          for history: its `time`, and the `latest` one before it
+     scopes            for derive: the output rows to read, if not all; see inputs/derive/scopes.sql
      notes             for the load's line
-   `unfilled` are columns that the stored rows have yet to be given. #}
-{% macro _plan(run, spec, select, state, survey, unfilled) %}
+   `setback` is a reason to read everything that was found too late for the survey. #}
+{% macro _plan(run, spec, select, state, survey, setback) %}
     {% set plan = {
         "mode": "incremental",
         "reads": "window",
@@ -19,6 +20,7 @@
         "is_trusted": state.is_trusted,
         "keeps_own_values": false,
         "snapshot": none,
+        "scopes": none,
         "notes": [],
     } %}
     {% if spec.reads == "snapshots" %}
@@ -30,11 +32,9 @@
     {% elif plan.snapshot %}
         {% set mode = "full_refresh" if run.options.full_refresh else "incremental" %}
         {{ return(dict(plan, mode=mode, reads="everything")) }}
-    {% elif unfilled %}
-        {% set reason = "to fill " ~ highwater._spelled(unfilled) %}
+    {% elif plan.is_asked or setback or state.doubt %}
+        {% set reason = setback or state.doubt %}
         {{ return(highwater._plan_reconcile(plan, run, spec, select, state, reason)) }}
-    {% elif plan.is_asked or state.doubt %}
-        {{ return(highwater._plan_reconcile(plan, run, spec, select, state, state.doubt)) }}
     {% elif survey.reason and not highwater._is_hash_diff(spec, select.is_filtered) %}
         {% set reconcile = highwater._plan_reconcile(plan, run, spec, select, state, none) %}
         {{ return(dict(reconcile, reason=survey.reason)) }}
@@ -46,6 +46,7 @@
     {% elif highwater._is_reconcile_due(spec, state.last, run.started_at) %}
         {{ return(highwater._plan_reconcile(plan, run, spec, select, state, none)) }}
     {% elif spec.reads == "periodically" %} {{ return(dict(plan, reads="nothing")) }}
+    {% elif spec.reads == "changes" %} {{ return(highwater._plan_scopes(plan, survey)) }}
     {% elif run.options.backfill and select.is_filtered %}
         {% set note = "The backfill range does not suit this model, so it loaded as usual." %}
         {{ return(dict(plan, notes=[note])) }}
@@ -72,6 +73,18 @@
         {{ return(dict(reconcile, keeps_own_values=true, infers_deletes=false, notes=[note])) }}
     {% endif %}
     {{ return(reconcile) }}
+{% endmacro %}
+
+
+{% macro _plan_scopes(plan, survey) %}
+    {% set changes = survey.follows | map(attribute="changes") | list %}
+    {% if not survey.is_complete %}
+        {# A dry run that cannot look at the inputs compares everything, and finds the same. #}
+        {{ return(dict(plan, mode="reconcile", reads="everything")) }}
+    {% elif changes | selectattr("is_backfill") | list %}
+        {{ return(dict(plan, mode="backfill", scopes=survey.scopes)) }}
+    {% endif %}
+    {{ return(dict(plan, reads="window" if survey.scopes else "nothing", scopes=survey.scopes)) }}
 {% endmacro %}
 
 
@@ -108,4 +121,10 @@
 {% macro _is_reconcile_due(spec, last, now) %}
     {% set due = highwater._next_reconcile(spec, last) %}
     {{ return(due is not none and due <= now) }}
+{% endmacro %}
+
+
+{# The condition for the stored rows that a derive model's load compares. #}
+{% macro _scope_of(plan) %}
+    {{ return("true" if plan.scopes is none else highwater._in_scopes(plan.scopes)) }}
 {% endmacro %}

@@ -77,3 +77,54 @@
     {% endset %}
     {{ return(problem) }}
 {% endmacro %}
+
+
+{% macro _follows_problem(follows, deletes) %}
+    {% set is_list = follows is iterable and follows is not string %}
+    {% set calls = follows | select("mapping") | selectattr("by") | list if is_list else [] %}
+    {% set problem %}
+        {% if not is_list or calls | length < follows | length %}
+            `follows` takes a list of calls of changes,
+            such as follows=[highwater.changes(ref('orders'), 'customer_id')].
+        {% elif deletes is none and calls | selectattr("since") | list %}
+            an input has `since`, so `deletes` is required. Give 'hard' if rows that leave the input
+            should leave this table, or 'keep' if the input purges old rows.
+        {% elif deletes not in [none, "hard", "keep"] %}
+            `deletes` is {{ highwater._given(deletes) }}. derive takes 'hard' or 'keep'.
+        {% elif deletes == "keep" and not calls %}
+            deletes='keep' needs the input that purges in `follows`, to tell which groups to keep.
+        {% endif %}
+    {% endset %}
+    {{ return(problem) }}
+{% endmacro %}
+
+
+{# A watermark's `lookback` in seconds or ids, with that `unit` and its `timezone`, or a refusal. #}
+{% macro _lookback(lookback, timezone) %}
+    {% set counts_ids = highwater._fits("\\d+", lookback) %}
+    {% if counts_ids %} {% set amount = lookback | int %}
+    {% else %}
+        {% set amount = highwater._period_seconds("1 hour" if lookback is none else lookback) %}
+    {% endif %}
+    {% if amount is none %}
+        {% set message %}
+            `lookback` is {{ highwater._given(lookback) }}. Give seconds, minutes, hours, days or
+            weeks, such as '1 hour'; a number of ids, such as 1000; or 0.
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
+    {% if timezone != "UTC" %} {% do highwater._check_timezone(timezone) %} {% endif %}
+
+    {# A lookback of 0 has no unit, and suits any column. #}
+    {% set unit = "ids" if counts_ids else "seconds" %}
+    {{ return({"lookback": amount, "unit": unit if amount else none, "timezone": timezone}) }}
+{% endmacro %}
+
+
+{% macro _check_timezone(timezone) %}
+    {% set refusal %}
+        highwater refused {{ model.name }}: `timezone` is {{ highwater._given(timezone) }}.
+        Give an IANA name, such as 'Europe/Paris'.
+    {% endset %}
+    {% do try_or_compiler_error(highwater._one_line(refusal), modules.pytz.timezone, timezone) %}
+{% endmacro %}

@@ -63,6 +63,45 @@ macros:
         description: A period ('7 days' by default), 'run' or 'never'.
       - *ignore
 
+  - name: derive
+    description: >
+      A writer: keeps any SELECT equal to a full build, by computing it again only for the rows that
+      its inputs' changes reach. The SELECT needs no `is_incremental()`.
+    arguments:
+      - name: follows
+        type: list[any]
+        description: >
+          One call of `changes` for each input that changes often. An input that is not listed is
+          watched, and a change to it makes the run read everything.
+      - name: deletes
+        type: str
+        description: >
+          'hard' by default, and required if an input has `since`. 'keep' is for an input that purges
+          old rows: the groups that it cuts into keep what they have.
+      - *reconcile_every
+      - *ignore
+
+  - name: changes
+    description: An entry of derive's `follows`. It says which output rows a row of an input reaches.
+    arguments:
+      - name: relation
+        type: relation
+        description: The input, as a `ref` or a `source`.
+      - name: by
+        type: any
+        description: >
+          An output column that the input has under the same name, a list of them, or a mapping of
+          output columns to SQL over the input's row.
+      - name: since
+        type: str
+        description: For an input that highwater does not load, the column that a watermark follows.
+      - name: lookback
+        type: any
+        description: How far behind that watermark to read. '1 hour' by default, or a number of ids.
+      - name: timezone
+        type: str
+        description: The IANA zone of stamps that have none. UTC by default.
+
   - name: since_watermark
     description: >
       A window: the predicate that `column` is past the watermark less the lookback, or NULL.

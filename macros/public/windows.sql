@@ -1,35 +1,16 @@
 {# A window macro checks its arguments and leaves a mark (text/marks.sql). The load fills it in. #}
 {% macro since_watermark(column, lookback=none, timezone="UTC", selected_as=none) %}
     {% do highwater._require_writer("since_watermark") %}
-    {% set counts_ids = highwater._fits("\\d+", lookback) %}
-    {% if counts_ids %} {% set amount = lookback | int %}
-    {% else %}
-        {% set amount = highwater._period_seconds("1 hour" if lookback is none else lookback) %}
-    {% endif %}
-
-    {% set problems %}
-        {% if column is not string or not column | trim %}
+    {% if column is not string or not column | trim %}
+        {% set message %}
             since_watermark needs a column's name or an expression,
             such as since_watermark('updated_at').
-        {% endif %}
-        {% if amount is none %}
-            `lookback` is {{ highwater._given(lookback) }}. Give seconds, minutes, hours, days or
-            weeks, such as '1 hour'; a number of ids, such as 1000; or 0.
-        {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problems]) %}
-    {% if timezone != "UTC" %} {% do highwater._check_timezone(timezone) %} {% endif %}
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
 
-    {# A lookback of 0 has no unit, and suits any column. #}
-    {% set unit = "ids" if counts_ids else "seconds" %}
-    {{ return(highwater._mark({
-        "window": "watermark",
-        "column": column | trim,
-        "lookback": amount,
-        "unit": unit if amount else none,
-        "timezone": timezone,
-        "selected_as": selected_as,
-    })) }}
+    {% set call = {"window": "watermark", "column": column | trim, "selected_as": selected_as} %}
+    {{ return(highwater._mark(dict(call, **highwater._lookback(lookback, timezone)))) }}
 {% endmacro %}
 
 
@@ -84,13 +65,4 @@
         {% endset %}
         {% do highwater._refuse(message) %}
     {% endif %}
-{% endmacro %}
-
-
-{% macro _check_timezone(timezone) %}
-    {% set refusal %}
-        highwater refused {{ model.name }}: `timezone` is {{ highwater._given(timezone) }}.
-        Give an IANA name, such as 'Europe/Paris'.
-    {% endset %}
-    {% do try_or_compiler_error(highwater._one_line(refusal), modules.pytz.timezone, timezone) %}
 {% endmacro %}

@@ -117,3 +117,33 @@
     {%- do highwater._begin_unfiltered_select(rendering) -%}
     {{ highwater._model_sql(spec, highwater._end_selects(rendering, windowed, caller())) }}
 {%- endmacro %}
+
+
+{% macro derive(follows=[], deletes=none, reconcile_every="7 days", ignore=none) -%}
+    {%- set follows = [follows] if follows is mapping else follows -%}
+    {%- if not execute -%}
+        {%- do highwater._refuse_any([
+            highwater._call_problem("derive", caller is defined, kwargs),
+            highwater._follows_problem(follows, deletes),
+            highwater._period_problem("reconcile_every", reconcile_every),
+            highwater._columns_problem("ignore", ignore),
+        ]) -%}
+    {%- endif -%}
+    {%- set spec = highwater._spec({
+        "writer": "derive",
+        "changes_macro": "_derive_changes",
+        "follows": follows,
+        "ignore": highwater._names(ignore),
+        "period": highwater._period(reconcile_every),
+        "reads": "changes",
+        "matches_nulls": true,
+        "keeps_purged": deletes == "keep",
+        "is_rebuildable": deletes != "keep",
+    }) -%}
+
+    {#- It has only the unfiltered SELECT, so a stock model's own filter is left out. -#}
+    {%- set rendering = highwater._begin_model() -%}
+    {%- do highwater._begin_unfiltered_select(rendering) -%}
+    {%- set sql = caller() -%}
+    {{ highwater._model_sql(spec, highwater._end_selects(rendering, sql, sql)) }}
+{%- endmacro %}

@@ -1,12 +1,18 @@
 {# The shape of one load. Beside what _shape gives, it has `unfilled`: the columns that the stored
    rows have yet to be given. #}
-{% macro _model_shape(run, spec, select, state, plan, reading) %}
+{% macro _model_shape(load) %}
+    {% set run, state, plan = load.run, load.state, load.plan %}
     {% set query %}
-        {{ run.prelude }}select * from {{ highwater._subquery(reading.sql) }} as model_rows
+        {{ run.prelude }}
+        select * from {{ highwater._subquery(load.reading.whole_sql) }} as model_rows
     {% endset %}
     {% set offered = run.assumed_columns or highwater._engine("describe", query) %}
     {% set table = none if run.is_unit_test else run.table %}
-    {% set shape = highwater._shape(spec, offered, state.columns, table, select.reads_files) %}
+    {% set reads_files = load.select.reads_files %}
+    {% set shape = highwater._shape(load.spec, offered, state.columns, table, reads_files) %}
+    {% if load.survey.follows and (plan.reads == "everything" or load.survey.may_be_edited) %}
+        {% do highwater._check_group_columns(load.survey.follows, shape) %}
+    {% endif %}
 
     {% set fills = run.table and (plan.reads == "everything" or not run.options.skip_reconcile) %}
     {% set unfilled = highwater._unfilled(shape, state.last) if fills else [] %}

@@ -9,8 +9,8 @@
      merge_key      those that identify a stored row
      operation,     a feed's instructions, under highwater's own names; see feed.sql
      old_key
-   and also `has_deleted_at`, and `current`, the condition for a stored row that is not past.
-   `table` holds the stored values, or is none. #}
+   and also `matches_nulls`, `has_deleted_at`, and `current`, the condition for a stored row that
+   is not past. `table` holds the stored values, or is none. #}
 {% macro _shape(spec, offered, stored, table, reads_files) %}
     {% set own_types = highwater._bookkeeping(spec, offered, stored) %}
     {% set instructions = highwater._named(offered, spec.operation + spec.old_key) %}
@@ -39,7 +39,8 @@
         "order": order,
         "identity": key,
         "compared": highwater._without(selected, ignored),
-        "merge_key": key,
+        "merge_key": key or highwater._without(selected, ignored),
+        "matches_nulls": spec.matches_nulls,
         "operation": none,
         "old_key": [],
         "has_deleted_at": "_deleted_at" in own_types,
@@ -66,7 +67,7 @@
     {% set is_stored = highwater._named(stored, ["_deleted_at"]) %}
     {% set is_offered = highwater._named(offered, ["_deleted_at"]) %}
     {% if spec.keeps_versions %} {{ return(highwater._history_bookkeeping()) }}
-    {% elif spec.deletes == "soft" or (is_stored and not is_offered) %}
+    {% elif spec.deletes == "soft" or (is_stored and not is_offered and not spec.matches_nulls) %}
         {{ return({"_deleted_at": "timestamp(6)"}) }}
     {% endif %}
     {{ return({}) }}

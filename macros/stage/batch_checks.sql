@@ -1,6 +1,6 @@
 {# The condition for a row that needs a key and has none. A truncate needs none. #}
 {% macro _lacks_key(shape) %}
-    {% if not shape.key %} {{ return("false") }} {% endif %}
+    {% if shape.matches_nulls or not shape.key %} {{ return("false") }} {% endif %}
     {{ highwater._any_null(shape.key) }}
     {% if shape.operation %} and _hw_kind <> {{ highwater._event_kinds().truncate }} {% endif %}
 {% endmacro %}

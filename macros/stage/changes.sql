@@ -14,7 +14,7 @@
     {% if counts.collapsed or (counts.deleted and load.spec.mirrors) %}
         {% do highwater._check_shrinking(load, counts) %}
     {% endif %}
-    {% if counts.kept and counts.inserted %}
+    {% if counts.kept and counts.inserted and changes.matches_keys %}
         {% do highwater._check_not_rekeyed(load, batch, changes.kept, rows, counts) %}
     {% endif %}
     {# A column that holds the run's time would have made most of the batch differ. #}
@@ -51,11 +51,13 @@
             {{ highwater._count_if("_hw_action = 'update'") }} as updated,
             {{ highwater._count_if("_hw_action = 'delete'") }} as deleted,
             {{ highwater._count_if("_hw_action = 'stale'") }} as stale,
-            {{ highwater._count_if("_hw_doubled") }} as doubled,
+            {% if not load.shape.matches_nulls %}
+                count(*) - count(distinct ({{ highwater._list(load.shape.merge_key) }})) as repeats,
+            {% endif %}
             {% for name in ["kept", "older"] if changes[name] %}
                 (select count(*) from ({{ changes[name] }}) as counted) as {{ name }},
             {% endfor %}
-            count(*) - count(distinct ({{ highwater._list(load.shape.merge_key) }})) as repeats
+            {{ highwater._count_if("_hw_doubled") }} as doubled
         from {{ rows }}
     {% endset %}
     {% set counts = highwater._query(query)[0] %}

@@ -7,7 +7,7 @@
     {% set counts, shape = staged.counts, load.shape %}
     {% set writes = counts.inserted or counts.updated or counts.deleted %}
     {% set is_windowed = load.plan.reads in ["window", "range"] or load.plan.keeps_own_values %}
-    {% set is_in_doubt = writes and is_windowed and load.select.windowed
+    {% set is_in_doubt = writes and is_windowed and load.select.is_filtered
         and not highwater._is_row_by_row(load.select, batch.totals.read) %}
     {% if not (is_in_doubt or counts.stale) %} {{ return(none) }} {% endif %}
 

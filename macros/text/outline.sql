@@ -75,7 +75,7 @@
 
 
 {# What a query reads, other than its own CTEs. Each has its dotted `path` as a list, its `alias`,
-   and whether it `is_function`. #}
+   and whether it `is_function`, with its first `argument`. #}
 {% macro _table_references(outline) %}
     {% set words = outline | map(attribute="word") | list %}
     {% set ctes = [] %}
@@ -110,6 +110,7 @@
         "path": path,
         "alias": highwater._unquoted(following[0]),
         "is_function": following[0] == "(",
+        "argument": words[2] if following[0] == "(" else "",
     }) }}
 {% endmacro %}
 

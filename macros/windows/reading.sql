@@ -1,5 +1,6 @@
 {# The user's SELECT with the plan's window in it. The reading has:
      sql                 a query that runs on its own
+     whole_sql           the same before it is narrowed to a derive model's scopes
      description, notes  for the load's line
      landings            what each call of changed_files found
      is_shapeless        no file tells yet what the columns are #}
@@ -18,7 +19,8 @@
         {% endif %}
     {% endfor %}
 
-    {% set sql = highwater._runnable(select, text, windows | map(attribute="sql") | list) %}
+    {% set whole_sql = highwater._runnable(select, text, windows | map(attribute="sql") | list) %}
+    {% set sql = highwater._scoped(whole_sql, plan.scopes) if plan.scopes else whole_sql %}
     {# A sample is no snapshot: the next run would take the rest of the source for new. #}
     {% if plan.reads == "nothing" or run.is_empty or (run.is_trial and plan.snapshot) %}
         {% set sql %}
@@ -28,6 +30,7 @@
 
     {{ return({
         "sql": sql | trim,
+        "whole_sql": whole_sql,
         "description": highwater._describe_reading(plan, windows),
         "notes": windows | map(attribute="note") | select | list,
         "landings": windows | map(attribute="landing") | select | list,
@@ -40,6 +43,8 @@
     {% set descriptions = windows | map(attribute="description") | select | unique | list %}
     {% if plan.reason %} {{ return("whole source, " ~ plan.reason) }}
     {% elif plan.snapshot %} {{ return("snapshot as of " ~ plan.snapshot.time) }}
+    {% elif plan.scopes %} {{ return(plan.scopes | map(attribute="description") | join("; ")) }}
+    {% elif plan.scopes == [] %} {{ return("no input changed") }}
     {% elif plan.reads == "nothing" %} {{ return("no reload due") }}
     {% elif descriptions %} {{ return(descriptions | join("; ")) }}
     {% endif %}

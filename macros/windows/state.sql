@@ -58,10 +58,10 @@
         {% set is_rekeyed = last.settings.get("key", spec.key) != spec.key %}
         {{ return({"doubt": other_settings, "is_rekeyed": is_rekeyed}) }}
     {% elif not select.window %}
-        {{ return(highwater._resume_from(run, select, last, none)) }}
+        {{ return(highwater._resume_from(run, spec, select, last, none)) }}
         {% elif "window" not in last.settings %}
         {# That load saw no window, so the table has to give the watermark. #}
-        {% set resumed = highwater._resume_from(run, select, last, none) %}
+        {% set resumed = highwater._resume_from(run, spec, select, last, none) %}
         {{ return(dict(resumed, **highwater._own_watermark(run, select, stamps))) }}
     {% endif %}
 
@@ -69,14 +69,14 @@
     {% set tried = namespace(resumed={"doubt": other_settings}) %}
     {% for stamp in stamps if stamp.type == last.watermark_type %}
         {% if stamp.sql == last.settings.get("stamp", stamp.sql) and not tried.resumed.is_trusted %}
-            {% set tried.resumed = highwater._resume_from(run, select, last, stamp) %}
+            {% set tried.resumed = highwater._resume_from(run, spec, select, last, stamp) %}
         {% endif %}
     {% endfor %}
     {{ return(tried.resumed) }}
 {% endmacro %}
 
 
-{% macro _resume_from(run, select, last, stamp) %}
+{% macro _resume_from(run, spec, select, last, stamp) %}
     {% set watermark = last.watermark_after %}
     {% set has_watermark = stamp and watermark is not none %}
     {% set in_window = "false" %}
@@ -87,7 +87,7 @@
 
     {% set query %}
         select
-            {{ highwater._table_marks(run.table, stamp, watermark) }},
+            {{ highwater._table_marks(run.table, stamp, watermark, spec.reads == "changes") }},
             (select count(*) from {{ run.table }} where {{ in_window }}) as window_rows
     {% endset %}
     {% set found = highwater._query(query)[0] %}

@@ -1,7 +1,8 @@
 {# What a writer returns. `fields` are added to these:
      sql           a query for the changes. Each is a row of the table as it will be, with:
                      _hw_action   'insert', 'update', 'delete' or, in history, 'close'. A 'stale'
-                                  row is not written, but gets a second look.
+                                  row is not written, but gets a second look. A 'rewrite' is
+                                  removed and added as it was.
                      _hw_arrived  it is a new row or version, so its stamp tells how late it came
                      _hw_doubled  the table has its key more than once
      checks        what must hold before any is written; see columns/examples.sql
@@ -10,6 +11,7 @@
      matches_keys  they count on the table having one row for each key
      kept          a query for the stored rows that a whole read lacks and leaves, or none
      older         a query for a feed's new events that are older than their rows, or none
+     census        a relation with a derive model's new census of groups, or none
      ledger        what to add to a feed's ledger, or none #}
 {% macro _changes(fields) %}
     {% set changes = {
@@ -19,6 +21,7 @@
         "matches_keys": false,
         "kept": none,
         "older": none,
+        "census": none,
         "ledger": none,
     } %}
     {% do changes.update(fields) %}

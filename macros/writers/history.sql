@@ -50,19 +50,16 @@
 {% endmacro %}
 
 
-{# The rows of `left` that `right` lacks. The hash only gives the engine something to join on. #}
+{# The rows of `left` that `right` lacks. #}
 {% macro _unmatched(shape, left, right) %}
-    {% set row_hash = highwater._engine("row_hash", shape.compared) | trim %}
     (
         select *
-        from (select *, {{ row_hash }} as _hw_hash from {{ left }} as hashed) as ours
+        from {{ left }} as ours
         where
             not exists (
                 select 1
-                from (select *, {{ row_hash }} as _hw_hash from {{ right }} as hashed) as theirs
-                where
-                    theirs._hw_hash = ours._hw_hash
-                    and not {{ highwater._differ(shape.compared, "ours", "theirs") }}
+                from {{ right }} as theirs
+                where {{ highwater._alike(shape.compared, "ours", "theirs") }}
             )
     )
 {% endmacro %}

@@ -1,7 +1,8 @@
 models:
   - name: daily_revenue
     description: >
-      Online revenue for each day and category, without returned and cancelled orders.
+      Online revenue for each day and category, without returned and cancelled orders. A run computes
+      again only the days whose orders changed, and the categories whose products did.
     columns:
       - name: order_date
         description: The day on which the orders were placed, in UTC.

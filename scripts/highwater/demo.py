@@ -39,8 +39,9 @@ def tell_story(project: Path, rows: int, seed: int) -> None:
     story.next_day()
     story.dbt("build")
 
-    story.chapter("A full refresh settles them")
-    story.dbt("run", "--full-refresh")
+    story.chapter("A reconcile settles them, and they leave every mart")
+    story.dbt("run", "--select", "orders", "--vars", "{highwater_reconcile: true}")
+    story.dbt("run", "--select", "marts")
     story.dbt("test", "--warn-error")
 
     story.chapter("Carry the customers' history to another database")

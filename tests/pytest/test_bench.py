@@ -19,7 +19,7 @@ def test_a_right_load_is_timed_and_a_wrong_one_is_not(tmp_path, monkeypatch, cap
     monkeypatch.setattr(tools, "CONTENDERS", contenders)
     monkeypatch.chdir(Path(__file__).parents[2])
 
-    options = "--works reconcile --sizes 2k --repeats 1 --engines duckdb"
+    options = "--works reconcile --sizes 2k --repeats 1 --engines duckdb --dbts 1"
     status = main([*options.split(), "--data-dir", str(tmp_path)])
 
     (results,) = tmp_path.glob("results/*.json")

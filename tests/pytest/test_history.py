@@ -48,12 +48,12 @@ def test_an_absence_is_a_gap_and_as_of_shows_it(project):
 
 
 @pytest.mark.parametrize(
-    ("key", "twin", "words"), [("id", "b", "one key"), (None, "a", "identical")]
+    ("key", "twin", "words"), [("id", "b", "one key: (id=1)"), (None, "a", "identical")]
 )
 def test_rows_that_cannot_be_told_apart_are_refused(project, key, twin, words):
     project.history(key=key)
     project.source((1, "a"), (1, twin), columns=PLAIN)
-    project.refused(words, "id=1")
+    project.refused(words)
     project.source((1, "a"))
     project.run()
     project.add((1, twin))

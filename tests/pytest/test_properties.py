@@ -22,27 +22,51 @@ def age(stamp):
     return stamp or datetime.min
 
 
+def newest(rows):
+    """The newest row of each key, or None if two tie."""
+    latest = {row[0]: row for row in sorted(rows, key=lambda row: age(row[2]))}
+    has_ties = any(row != latest[row[0]] and row[2] == latest[row[0]][2] for row in rows)
+    return None if has_ties else latest
+
+
 class UpsertOracle:
     """What the documentation promises, with rows as (key, status, stamp)."""
 
     def __init__(self, deletes):
         self.deletes, self.table, self.gone, self.watermark = deletes, {}, set(), None
+        self.absent = set()
 
     def load(self, source, mode, span=None):
         """Returns the rows read, inserted, updated and deleted, or None for a refusal."""
+        returned = [row for row in source if row[0] in self.missed()]
+        if any(not self.watermark or not self.in_window(r[2], "window", None) for r in returned):
+            mode = "whole"
         rows = [row for row in source if self.in_window(row[2], mode, span)]
-        latest = {row[0]: row for row in sorted(rows, key=lambda row: age(row[2]))}
-        if any(row != latest[row[0]] and row[2] == latest[row[0]][2] for row in rows):
+        latest = newest(rows)
+        if latest is None:
             return None
         live = self.table.keys() - self.gone
         deleted = live - latest.keys() if mode == "whole" and self.deletes != "keep" else set()
         if deleted and not rows:
             return None
 
+        differing = {key for key, row in latest.items() if row != self.table.get(key)}
+        is_forced = self.deletes == "hard" and any(
+            not self.replaces(latest[key], mode) for key in differing & self.table.keys()
+        )
+        if is_forced:
+            # A mirror that reads an older row takes those keys from the whole source.
+            latest = newest([row for row in source if row[0] in differing])
+            if latest is None:
+                return None
+
         inserted = latest.keys() - self.table.keys()
-        updated = {key for key in latest.keys() - inserted if self.replaces(latest[key], mode)}
+        rule = "whole" if is_forced else mode
+        updated = {key for key in latest.keys() - inserted if self.replaces(latest[key], rule)}
         self.table |= {key: latest[key] for key in inserted | updated}
         self.gone = (self.gone | deleted) - updated
+        if mode == "whole":
+            self.absent = (self.absent - inserted - updated) | deleted
         if self.deletes == "hard":
             self.table = {key: row for key, row in self.table.items() if key not in self.gone}
             self.gone = set()
@@ -50,6 +74,10 @@ class UpsertOracle:
             stamps = [row[2] for row in rows] + [self.watermark if mode == "window" else None]
             self.watermark = max((s for s in stamps if s and s != FUTURE), default=None)
         return len(rows), len(inserted), len(updated), len(deleted)
+
+    def missed(self):
+        """The keys that a whole read deleted, and that have not come back."""
+        return self.absent - (self.table.keys() - self.gone)
 
     def in_window(self, stamp, mode, span):
         if mode == "backfill":

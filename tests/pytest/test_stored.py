@@ -48,7 +48,7 @@ def carry_on(project):
         (1, None, "U", 6, "late", at("11:00")),
     ]
     project.source(*late_events, table="other")
-    project.run(as_of=at("15:00"))
+    project.run_anyway(as_of=at("15:00"))
     current = [(1, "é"), (2, "b"), (3, "edited"), (5, "new")]
     assert project.rows(table="hard") == project.rows(table="hashed") == current
     assert project.rows("id", "soft where _deleted_at is not null") == [(4,)]

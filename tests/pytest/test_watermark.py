@@ -489,5 +489,5 @@ def test_the_compiled_file_shows_the_select_and_the_window_that_was_read(project
 
     project.upsert(select="*, 1 as extra")
     project.run()
-    assert "to fill extra" in project.compiled()
+    assert "was edited" in project.compiled()
     assert len(project.sql(project.compiled())) == 2

@@ -13,9 +13,12 @@ STAGING_VIEWS = {f"stg_shop__{table}" for table in SOURCE_TABLES}
 BUILT = STAGING_VIEWS | {
     "cars",
     "cars_history",
+    "customer_order_sequence",
+    "customer_totals",
     "customers",
     "customers_history",
     "daily_revenue",
+    "order_details",
     "order_statuses",
     "orders",
     "orders_full_refresh",

@@ -5,3 +5,5 @@ sources:
     tables:
       - name: orders
       - name: order_events
+      - name: customers
+      - name: products

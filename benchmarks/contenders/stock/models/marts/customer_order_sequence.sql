@@ -1,0 +1,8 @@
+{{ config(materialized='table') }}
+
+select
+    customer_id,
+    id,
+    row_number() over (partition by customer_id order by ordered_at, id) as order_number,
+    sum(amount) over (partition by customer_id order by ordered_at, id) as amount_so_far
+from {{ ref('orders') }}

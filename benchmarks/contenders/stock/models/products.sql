@@ -1,0 +1,3 @@
+{{ config(materialized='table') }}
+
+select * from {{ source('shop', 'products') }}

@@ -1,0 +1,61 @@
+{# A scope is the output rows that some inputs' changes reach. It has:
+     condition    which holds for those rows, or none if their values are too many to list
+     causes       such as "212 changes in orders"
+     description  for the load's line
+   Follows that go by the same columns share one, so that the SELECT is read once for them. #}
+{% macro _scopes(changed_follows, output_columns) %}
+    {% set groups = {} %}
+    {% for follow in changed_follows %}
+        {% set names = highwater._lower_names(follow.by) | join(", ") %}
+        {% do groups.update({names: groups.get(names, []) + [follow]}) %}
+    {% endfor %}
+
+    {% set scopes = [] %}
+    {% for follows in groups.values() %}
+        {% do scopes.append(highwater._scope(follows, output_columns)) %}
+    {% endfor %}
+    {{ return(scopes) }}
+{% endmacro %}
+
+
+{% macro _scope(follows, output_columns) %}
+    {% set queries, causes = [], [] %}
+    {% for follow in follows %}
+        {% do queries.append(highwater._reached_values(follow, follow.changes.rows)) %}
+        {% set noun = "recent row" if follow.since else "change" %}
+        {% do causes.append(highwater._plural(follow.changes.count, noun) ~ " in " ~ follow.name) %}
+    {% endfor %}
+    {% set all_values = queries | join(" union all ") %}
+
+    {# Each column has a list of its own, which engines push down. That may reach more rows than the
+       pairs of values would, and never fewer. #}
+    {% set conditions, reached = [], [] %}
+    {% for column in highwater._columns_of(all_values) %}
+        {% set listed = highwater._list_values(column, highwater._subquery(all_values)) %}
+        {% for output in highwater._named(output_columns, [column.name]) if listed %}
+            {% do conditions.append(highwater._in_list(output.quoted, listed)) %}
+            {% do reached.append(highwater._plural(listed.count, "value") ~ " of " ~ output.name) %}
+        {% endfor %}
+    {% endfor %}
+
+    {% set causes = causes | unique | join(" and ") %}
+    {{ return({
+        "condition": "(" ~ conditions | join(" and ") ~ ")" if conditions else none,
+        "causes": causes,
+        "description": causes ~ " reached " ~ reached | join(" and "),
+    }) }}
+{% endmacro %}
+
+
+{# Whether the scopes hold over half of a table of some size, when comparing all of it is faster. #}
+{% macro _is_most_of_table(run, last, scopes) %}
+    {% if last.target_rows is not none and last.target_rows < 2000 %}
+        {{ return(false) }}
+    {% endif %}
+    {% set in_scope = "select 1 from " ~ run.table ~ " where " ~ highwater._in_scopes(scopes) %}
+    {% set reached = highwater._count_rows(in_scope) %}
+    {% if reached < 1000 %} {{ return(false) }} {% endif %}
+
+    {% set twice_as_many = "select 1 from " ~ run.table ~ " limit " ~ 2 * reached %}
+    {{ return(highwater._count_rows(twice_as_many) < 2 * reached) }}
+{% endmacro %}

@@ -1,0 +1,112 @@
+{# The survey of a derive model. Beside what _survey gives, it has:
+     follows      see follows.sql. Each also has its `changes`, and whether it `is_tested`
+     scopes       the output rows that those changes reach; see scopes.sql
+     is_complete  no other row can have changed, if `follows` is right
+     date         the session's, if the SELECT depends on it #}
+{% macro _survey_derived(run, spec, select, state, logic, edit) %}
+    {% set logged = state.last.settings if state.last else {} %}
+    {% set resolved = highwater._resolve_follows(spec, select, logic) %}
+    {% set unwatched = highwater._unwatched_table(run, spec, select, logic, resolved) %}
+    {% set watched = {} if unwatched else highwater._watch_tables(state, resolved) %}
+    {% set date = highwater._date_used(state, logic) %}
+
+    {% set follows = [] %}
+    {% for follow in resolved %}
+        {% set surveyed = highwater._with_changes(run, select, logged, logic, follow, watched) %}
+        {% do follows.append(surveyed) %}
+    {% endfor %}
+    {% set positions = {} %}
+    {% for table in watched.values() %}
+        {% do positions.update({table.logged_name: table.position}) %}
+    {% endfor %}
+
+    {% set survey = {"follows": follows, "positions": positions, "date": date} %}
+    {% set reason = edit
+        or unwatched
+        or highwater._changing_function(state, logic)
+        or highwater._unfollowed_change(state, follows, watched) %}
+    {% if not reason and date and date != logged.get("date", none) %}
+        {% set reason = "as its SELECT uses the date, which has changed" %}
+    {% endif %}
+    {% if reason or not state.is_trusted %} {{ return(dict(survey, reason=reason)) }} {% endif %}
+
+    {% set changed = follows | selectattr("has_changes") | list %}
+    {% set scopes = highwater._scopes(changed, state.columns) %}
+    {% for scope in scopes if not scope.condition %}
+        {{ return(dict(survey, reason="as " ~ scope.causes ~ " are too many to list")) }}
+    {% endfor %}
+    {% set reason = highwater._reason_despite_scopes(run, state, changed, scopes) %}
+    {{ return(dict(survey, scopes=scopes, is_complete=true, reason=reason)) }}
+{% endmacro %}
+
+
+{% macro _with_changes(run, select, logged, logic, follow, watched) %}
+    {% set is_unedited = logged.get("logic", none) == logic.fingerprint %}
+    {% set progress = logged.get("follows", {}).get(follow.id, {}) %}
+    {% if follow.since %}
+        {% set is_same_stamp = progress.get("since", none) == follow.since %}
+        {% set changes = highwater._changes_since(run, follow, progress if is_same_stamp else {}) %}
+    {% else %} {% set changes = watched.get((follow.parent or {}).id, {"status": "unknown"}) %}
+    {% endif %}
+
+    {% set is_doubtful = highwater._may_reach_further(follow, select.unfiltered) %}
+    {{ return(dict(
+        follow,
+        changes=changes,
+        has_changes=changes.status == "changed",
+        is_tested=is_unedited and progress.get("tested", false) and not is_doubtful,
+        is_doubtful=is_doubtful
+    )) }}
+{% endmacro %}
+
+
+{# A running total by day passes its first test if only the last day has changed. So a follow is
+   tested on every run if the SELECT has a `limit`, or a window that it does not partition. #}
+{% macro _may_reach_further(follow, sql) %}
+    {% set text = highwater._searchable(sql) %}
+    {% if " limit " in text and " lateral " not in text %} {{ return(true) }} {% endif %}
+
+    {% set window = " (?:over|window \\w+ as) [(] .*?(?:order by|[)])" %}
+    {% for partition in modules.re.findall(window, text) %}
+        {% for column in follow.by %}
+            {% set names = [column.name] + highwater._mentioned(column.sql, follow.needed) %}
+            {% if not highwater._mentioned(partition, names) %} {{ return(true) }} {% endif %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(false) }}
+{% endmacro %}
+
+
+{# The reason to read everything if an input has changed and no follow says where, or none. #}
+{% macro _unfollowed_change(state, follows, watched) %}
+    {% if state.is_adopted %} {{ return("as the table has no log") }} {% endif %}
+    {% set listed = [] %}
+    {% for follow in follows %}
+        {% if follow.changes.status == "unknown" %}
+            {{ return("as " ~ follow.name ~ " may have changed, and cannot tell which rows") }}
+        {% elif not follow.since %} {% do listed.append(follow.parent.id) %}
+        {% endif %}
+    {% endfor %}
+
+    {% for id, table in watched.items() if id not in listed and table.status != "unchanged" %}
+        {{ return("as " ~ table.name ~ " changed, and `follows` does not list it") }}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{% macro _reason_despite_scopes(run, state, changed_follows, scopes) %}
+    {% for follow in changed_follows if not follow.is_tested %}
+        {% set reason %}
+            to test that `follows` reaches all that changes with {{ follow.name }}
+            {% if follow.is_doubtful %} (a window function or a limit may reach further) {% endif %}
+        {% endset %}
+        {{ return(highwater._one_line(reason)) }}
+    {% endfor %}
+
+    {% if scopes and highwater._is_most_of_table(run, state.last, scopes) %}
+        {% set causes = scopes | map(attribute="causes") | join(" and ") %}
+        {{ return("as " ~ causes ~ " reached most of the table") }}
+    {% endif %}
+    {{ return(none) }}
+{% endmacro %}

@@ -1,0 +1,38 @@
+{# What the next load and the data tests must know of this one. A sample vouches for nothing.
+   `strays` is what the test of `follows` found, or none. #}
+{% macro _definition(load, checked_stamp=none, strays=none) %}
+    {% set survey = load.survey %}
+    {% if load.run.is_trial %} {{ return(none) }} {% endif %}
+    {% set definition = highwater._settings(load.run.model, load.spec, load.select.window) %}
+    {% do definition.update({"filtered": load.select.is_filtered}) %}
+    {% if not load.select.knows_window %} {% do definition.pop("window") %} {% endif %}
+
+    {# A backfill reads no window, so what the inputs have changed is still to be read. #}
+    {% set last = load.state.last if load.plan.reads == "range" else none %}
+    {% set positions = last.settings.get("inputs", {}) if last else survey.positions %}
+    {% set facts = {
+        "stamp": checked_stamp.sql if checked_stamp else none,
+        "logic": survey.fingerprint,
+        "node": model.unique_id if positions else none,
+        "inputs": positions,
+        "follows": highwater._progress_of_follows(survey.follows, strays),
+        "date": survey.date,
+    } %}
+    {% for name, value in facts.items() if value %}
+        {% do definition.update({name: value}) %}
+    {% endfor %}
+    {{ return(definition) }}
+{% endmacro %}
+
+
+{% macro _progress_of_follows(follows, strays) %}
+    {% set progress = {} %}
+    {% for follow in follows %}
+        {% set facts = {"tested": follow.is_tested or (follow.has_changes and strays == 0)} %}
+        {% if follow.since %}
+            {% do facts.update(dict(follow.changes.progress, since=follow.since)) %}
+        {% endif %}
+        {% do progress.update({follow.id: facts}) %}
+    {% endfor %}
+    {{ return(progress) }}
+{% endmacro %}

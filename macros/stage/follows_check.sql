@@ -1,0 +1,77 @@
+{# `follows` claims that an input's changes reach only the rows in their scope. A whole read tests
+   that: any other row that differs is a stray. Strays are refused, unless something else explains
+   them. Returns their count, or none if this load could not test the claim. #}
+{% macro _test_follows(load, batch, staged) %}
+    {% set survey, counts = load.survey, staged.counts %}
+    {% set can_test = survey.is_complete and load.plan.reads == "everything"
+        and not (load.shape.unfilled or load.run.options.full_refresh) %}
+    {% if not can_test %} {{ return(none) }}
+    {% elif not (counts.inserted or counts.updated or counts.deleted) %} {{ return(0) }}
+    {% endif %}
+
+    {% set strays = highwater._strays(load, batch, staged) %}
+    {% set has_blind_spots = survey.follows | selectattr("since") | list %}
+    {% set was_relied_on = survey.scopes or load.state.last.mode in ["incremental", "backfill"] %}
+    {% if has_blind_spots or not (survey.follows and was_relied_on) %}
+        {{ return(highwater._count_rows(strays)) }}
+    {% endif %}
+
+    {% set group_columns = highwater._group_columns(survey.follows[0], load.shape.columns) %}
+    {% set way_out %}
+        Correct `follows`, so that it names every output row that an input's row can change; an
+        input that can change any row, as in a running total, must be left out of it. If the table
+        was edited by hand, or the SELECT picks among ties, mend that and run with --full-refresh.
+    {% endset %}
+    {% do highwater._enforce({
+        "rows": strays,
+        "columns": load.shape.key or group_columns,
+        "cause": "a full build differs from the table in rows that `follows` did not reach",
+        "way_out": way_out,
+    }) %}
+    {{ return(0) }}
+{% endmacro %}
+
+
+{# A query for the changes outside the scopes, less those that only round a float otherwise. #}
+{% macro _strays(load, batch, staged) %}
+    {% set shape = load.shape %}
+    {% set floats = shape.compared | selectattr("kind", "eq", "float") | list %}
+    {% set exact = highwater._without(shape.compared, floats) %}
+    {% set stored = highwater._stored_rows(shape, load.run.table, batch.scope) %}
+    select *
+    from {{ staged.rows }} as changed
+    where
+        _hw_action <> 'rewrite'
+        and not coalesce({{ highwater._in_scopes(load.survey.scopes) }}, false)
+        {% for other_side in [highwater._subquery(stored), batch.rows] if floats and exact %}
+            {{ "and (" if loop.first else "or" }} not exists (
+                select 1
+                from {{ other_side }} as other
+                where
+                    {{ highwater._alike(exact, "changed", "other") }}
+                    {%- for column in floats %}
+                        and not {{ highwater._clearly_differs(column, "changed", "other") }}
+                    {%- endfor %}
+            )
+            {{ ")" if loop.last }}
+        {% endfor %}
+{% endmacro %}
+
+
+{# Whether a scoped load would add a key that a stored row outside its scopes has. #}
+{% macro _doubles_a_key(load, staged) %}
+    {% set key = load.shape.key %}
+    {% if not (key and load.plan.scopes and staged.counts.inserted) %}
+        {{ return(false) }}
+    {% endif %}
+    {% set by_others = [] %}
+    {% for follow in load.survey.follows if follow.has_changes %}
+        {% set columns = highwater._group_columns(follow, load.shape.columns) %}
+        {% do by_others.extend(highwater._without(columns, key)) %}
+    {% endfor %}
+    {% if not by_others %} {{ return(false) }} {% endif %}
+
+    {% set inserted = "(select * from " ~ staged.rows ~ " where _hw_action = 'insert')" %}
+    {% set stored = highwater._stored_rows(load.shape, load.run.table) %}
+    {{ return(highwater._has_rows(highwater._rows_with_keys(stored, key, inserted))) }}
+{% endmacro %}

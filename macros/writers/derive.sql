@@ -1,0 +1,83 @@
+{# The changes that make the stored rows in scope equal the batch. Rows are matched by their key or,
+   with none, by all their values, and twins by their number among the twins. A table cannot be
+   told to drop one twin, so it drops them all, and those that stay are a 'rewrite'. #}
+{% macro _derive_changes(load, batch) %}
+    {% set shape, workspace = load.shape, load.workspace %}
+    {% set checks = highwater._unique_key_checks(shape, batch) %}
+    {% set census = highwater._census(load) %}
+    {% if not load.run.table %}
+        {% set all_rows = "(select *, false as _hw_gone from " ~ batch.rows ~ " as batch)" %}
+        {{ return(highwater._changes({
+            "sql": highwater._first_rows(load, all_rows),
+            "checks": checks,
+            "row_count": (batch.totals or {}).read,
+            "census": census,
+        })) }}
+    {% endif %}
+
+    {% set in_scope = highwater._scope_of(load.plan) ~ " and " ~ batch.scope %}
+    {% set rows = highwater._stored_rows(shape, load.run.table, in_scope) %}
+    {% set all_stored = highwater._step(workspace, "stored", rows, "table") %}
+    {% set is_kept = highwater._is_in_cut_group(load.spec, shape.columns, census) %}
+    {% set is_plain = shape.key and load.state.is_trusted %}
+    {% set incoming = highwater._numbered_twins(shape, batch.rows, is_kept, is_plain) %}
+    {% set stored = highwater._numbered_twins(shape, all_stored, is_kept, is_plain) %}
+    {% set is_same %}
+        {{ highwater._alike(shape.merge_key, "incoming", "stored") }}
+        and incoming._hw_twin = stored._hw_twin
+    {% endset %}
+
+    {% set sql %}
+        select *, false as _hw_arrived, false as _hw_doubled
+        from (
+            select
+                {{ highwater._list(shape.columns, "incoming.") }},
+                case
+                    when stored._hw_twin is null then 'insert'
+                    when {{ highwater._differ(shape.compared, "incoming", "stored") }} then 'update'
+                    when stored._hw_twins > incoming._hw_twins then 'rewrite'
+                end as _hw_action
+            from {{ incoming }} as incoming
+            left join {{ stored }} as stored on {{ is_same }}
+            union all
+            select {{ highwater._list(shape.columns) }}, 'delete'
+            from {{ stored }} as stored
+            where not exists (select 1 from {{ incoming }} as incoming where {{ is_same }})
+        ) as compared
+        where _hw_action is not null
+    {% endset %}
+    {{ return(highwater._changes({
+        "sql": sql,
+        "checks": checks,
+        "kept": "select * from " ~ all_stored ~ " where " ~ is_kept if census else none,
+        "census": census,
+    })) }}
+{% endmacro %}
+
+
+{# The rows that are not kept as they are, each with its number `_hw_twin` among `_hw_twins`. #}
+{% macro _numbered_twins(shape, rows, is_kept, has_none) %}
+    {% set twins = "partition by " ~ highwater._engine("row_hash", shape.merge_key) | trim %}
+    (
+        select
+            *,
+            {% if has_none %} 1 as _hw_twin, 1 as _hw_twins
+            {% else %}
+                row_number() over ({{ twins }}) as _hw_twin,
+                count(*) over ({{ twins }}) as _hw_twins
+            {% endif %}
+        from {{ rows }} as numbered
+        where not {{ is_kept }}
+    )
+{% endmacro %}
+
+
+{% macro _unique_key_checks(shape, batch) %}
+    {% if not (shape.key and batch.has_repeats) %} {{ return([]) }} {% endif %}
+    {{ return([{
+        "rows": highwater._repeated(batch.rows, shape.key),
+        "columns": shape.key,
+        "cause": "the SELECT gives several rows for one unique_key",
+        "way_out": "Correct the SELECT or the key. If that is meant, remove unique_key.",
+    }]) }}
+{% endmacro %}

@@ -1,0 +1,10 @@
+{{ config(materialized='incremental', unique_key=['customer_id', 'order_id']) }}
+
+{% call highwater.derive(follows=[highwater.changes(ref('orders'), 'customer_id')]) %}
+    select
+        customer_id,
+        order_id,
+        row_number() over (partition by customer_id order by ordered_at, order_id) as order_number,
+        sum(amount) over (partition by customer_id order by ordered_at, order_id) as amount_so_far
+    from {{ ref('orders') }}
+{% endcall %}

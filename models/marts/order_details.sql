@@ -1,0 +1,20 @@
+{{ config(materialized='incremental', unique_key='order_id') }}
+
+{% call highwater.derive(follows=[
+    highwater.changes(ref('orders'), 'order_id'),
+    highwater.changes(ref('customers'), 'customer_id'),
+    highwater.changes(ref('products'), 'product_id'),
+]) %}
+    select
+        orders.order_id,
+        orders.ordered_at,
+        orders.status,
+        orders.amount,
+        orders.customer_id,
+        customers.city,
+        orders.product_id,
+        products.category
+    from {{ ref('orders') }} as orders
+    left join {{ ref('customers') }} as customers on orders.customer_id = customers.customer_id
+    left join {{ ref('products') }} as products on orders.product_id = products.product_id
+{% endcall %}

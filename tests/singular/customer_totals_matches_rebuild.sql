@@ -1,0 +1,32 @@
+with
+    rebuilt as (
+        select
+            customer_id,
+            count(*) as order_count,
+            count(distinct product_id) as product_count,
+            sum(amount) as amount,
+            max(ordered_at) as last_ordered_at
+        from {{ ref('orders') }}
+        group by customer_id
+    ),
+
+    stored as (
+        select customer_id, order_count, product_count, amount, last_ordered_at
+        from {{ ref('customer_totals') }}
+    )
+
+    (
+        select *
+        from rebuilt
+        except all
+        select *
+        from stored
+    )
+union all
+(
+    select *
+    from stored
+    except all
+    select *
+    from rebuilt
+)
