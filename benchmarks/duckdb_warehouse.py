@@ -34,6 +34,7 @@ class DuckDBWarehouse:
         with duckdb.connect(self.state / "warehouse.duckdb") as db:
             source = str(self.source / "source.duckdb").replace("'", "''")
             db.execute(f"attach '{source}' (read_only); set timezone = 'UTC'")
+            db.execute("create schema if not exists loaded; set search_path = 'loaded,main'")
             return db.execute(sql).fetchall()[0]
 
     def _point_at(self, data: Dataset) -> None:

@@ -2,8 +2,9 @@
 
    In a transaction, highwater alters the table and removes rows, and dbt merges the rest. Without
    one, a failure between those steps would lose rows, so highwater makes all of the table's writes
-   at once and leaves dbt none. The tables beside it come before them, and the log after. Each
-   write is safe to repeat, so the next run finishes whatever this one leaves half done. #}
+   at once and leaves dbt none. So it does where a key may be NULL, which dbt's merge cannot match.
+   The tables beside it come before those writes, and the log after. Each write is safe to repeat,
+   so the next run finishes whatever this one leaves half done. #}
 {% macro _apply(load, changes, staged) %}
     {% set run, shape = load.run, load.shape %}
     {% set rows = highwater._rows_to_write(load, staged.rows) %}
@@ -18,15 +19,14 @@
     {% if not run.table %} {{ return(rows) }} {% endif %}
 
     {% set writes = highwater._writes(load, changes, staged) %}
-    {% if run.has_transaction %}
-        {% set removals = [highwater._delete_statement(writes)] if writes.removes else [] %}
-        {% do highwater._run_together(alters + removals, true) %}
+    {% if run.has_transaction and not shape.matches_nulls %}
+        {% do highwater._run_together(alters + highwater._delete_statements(writes), true) %}
         {{ return(rows) }}
     {% endif %}
 
     {% set has_changes = writes.removes or writes.updated or staged.counts.inserted %}
     {% set statements = highwater._engine("write_statements", writes) if has_changes else [] %}
-    {% do highwater._run_together(alters + statements, false) %}
+    {% do highwater._run_together(alters + statements, run.has_transaction) %}
     {{ return(highwater._no_rows(run)) }}
 {% endmacro %}
 

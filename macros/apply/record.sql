@@ -33,7 +33,7 @@
     {% if count %}
         {% set insert %}
             insert into {{ highwater._table_beside(this, "changes") }}
-            {{ highwater._record_rows(load, staged, columns, number) }}
+            {{ highwater._record_rows(load, changes.stored, staged, columns, number) }}
         {% endset %}
         {% do highwater._run(insert) %}
     {% endif %}
@@ -95,11 +95,10 @@
 
 
 {# Each change has a row before and a row after. Where there was or is no row, it is all NULL. #}
-{% macro _record_rows(load, staged, columns, load_number) %}
+{% macro _record_rows(load, stored, staged, columns, load_number) %}
     {% set counts = staged.counts %}
     {% set is_added = "_hw_action in (" ~ highwater._adding_actions(load.spec) ~ ")" %}
     {% set remains = "_hw_action <> 'delete'" if load.spec.deletes == "hard" else "true" %}
-    {% set scope = highwater._scope_of(load.plan) %}
     {% set followed = ", " ~ highwater._list(columns) if columns else "" %}
     {% set changes = "(select * from " ~ staged.rows ~ " where _hw_action <> 'rewrite')" %}
     select {{ load_number }}, _hw_action, _hw_side, count(*) {{ followed }}
@@ -121,7 +120,7 @@
             {% if columns and (counts.updated or counts.deleted) %}
                 union all
                 select changed._hw_action, 'before', {{ highwater._list(columns, "stored.") }}
-                from ({{ highwater._stored_rows(load.shape, load.run.table, scope) }}) as stored
+                from {{ stored }} as stored
                 join {{ changes }} as changed on {{ highwater._same_stored_row(load) }}
                 where not changed.{{ is_added }}
             {% endif %}

@@ -1,7 +1,7 @@
 {# The changes, sorted by the statement that makes them:
      table, key, columns  where they go
-     match, scope         the conditions that a `changed` row replaces a `stored` one, and that a
-                          stored row may be replaced at all
+     match                the condition that a `changed` row replaces a `stored` one
+     scopes               those that hold all such stored rows, or none
      removes              whether any stored row is to be removed
      removed_keys         a query for the keys of those rows, or none if it is all of them
      updated              a query for the rows to update in place, or none
@@ -10,8 +10,8 @@
     {% set counts, is_hard = staged.counts, load.spec.deletes == "hard" %}
     {% set changes_stored = counts.updated or counts.deleted %}
     {% if highwater._engine_has("slow_updates") or load.shape.matches_nulls %}
-        {# An update would dirty whole row groups, which the next checkpoint then rewrites. And
-           dbt's merge cannot match a NULL. #}
+        {# An update would dirty whole row groups, which the next checkpoint then rewrites. And it
+           cannot tell twins apart. #}
         {% set is_removed = "_hw_action <> 'insert'" %}
         {% set removes, updates = changes_stored, false %}
     {% else %}
@@ -32,7 +32,7 @@
         "key": key,
         "columns": load.shape.table_columns,
         "match": highwater._same_stored_row(load),
-        "scope": highwater._scope_of(load.plan),
+        "scopes": load.plan.scopes,
         "removes": removes or changes.replaces_all,
         "removed_keys": none if changes.replaces_all else removed_keys,
         "updated": updated if updates else none,

@@ -54,17 +54,6 @@
 {% endmacro %}
 
 
-{# The condition that a column has one of the values that _list_values found. #}
-{% macro _in_list(quoted_name, listed) %}
-    {% set tests = [] %}
-    {% if listed.literals %}
-        {% do tests.append(quoted_name ~ " in (" ~ listed.literals ~ ")") %}
-    {% endif %}
-    {% if listed.has_null %} {% do tests.append(quoted_name ~ " is null") %} {% endif %}
-    {{ return("(" ~ (tests | join(" or ") or "false") ~ ")") }}
-{% endmacro %}
-
-
 {# A query for the rows of `sql` that have a key of `keys`, which is a relation. #}
 {% macro _rows_with_keys(sql, key, keys) %}
     select *
@@ -72,28 +61,9 @@
     where
         {% for column in key %}
             {% set listed = highwater._list_values(column, keys) %}
-            {% if listed %} {{ highwater._in_list(column.quoted, listed) }} and {% endif %}
+            {% if listed and listed.literals %}
+                {{ column.quoted }} in ({{ listed.literals }}) and
+            {% endif %}
         {% endfor %}
         {{ highwater._has_key_in(key, "all_rows", keys) }}
-{% endmacro %}
-
-
-{% macro _in_scopes(scopes) %}
-    {{ return("(" ~ (scopes | map(attribute="condition") | join(" or ") or "false") ~ ")") }}
-{% endmacro %}
-
-
-{# A query for the rows of `sql` that are in any of the scopes. It is read once for each, because an
-   engine cannot push an `or` down two sides of a join. #}
-{% macro _scoped(sql, scopes) %}
-    {% for scope in scopes %}
-        {{ "union all" if not loop.first }}
-        select *
-        from {{ highwater._subquery(sql) }} as model_rows
-        where
-            {{ scope.condition }}
-            {% if not loop.first %}
-                and not coalesce({{ highwater._in_scopes(scopes[:loop.index0]) }}, false)
-            {% endif %}
-    {% endfor %}
 {% endmacro %}

@@ -147,11 +147,7 @@
 
 {# The statements that make these writes, which apply/writes.sql describes. #}
 {% macro default__hw_write_statements(writes) %}
-    {% set statements = [] %}
-    {% if writes.removes %}
-        {% do statements.append(highwater._delete_statement(writes)) %}
-    {% endif %}
-
+    {% set statements = highwater._delete_statements(writes) %}
     {% if writes.updated %}
         {% set update %}
             update {{ writes.table }} as stored
@@ -173,15 +169,23 @@
 {% endmacro %}
 
 
-{% macro _delete_statement(writes) %}
-    delete from {{ writes.table }} as stored
-    {% if writes.removed_keys %}
-        where
-            {{ writes.scope }}
-            and exists (
-                select 1 from ({{ writes.removed_keys }}) as changed where {{ writes.match }}
-            )
+{% macro _delete_statements(writes) %}
+    {% if not writes.removes %} {{ return([]) }}
+    {% elif not writes.removed_keys %} {{ return(["delete from " ~ writes.table]) }}
     {% endif %}
+
+    {% set statements = [] %}
+    {% for condition in highwater._scope_conditions(writes.scopes) %}
+        {% set delete %}
+            delete from {{ writes.table }} as stored
+            where {{ condition }}
+                and exists (
+                    select 1 from ({{ writes.removed_keys }}) as changed where {{ writes.match }}
+                )
+        {% endset %}
+        {% do statements.append(delete) %}
+    {% endfor %}
+    {{ return(statements) }}
 {% endmacro %}
 
 

@@ -122,9 +122,3 @@
     {% set due = highwater._next_reconcile(spec, last) %}
     {{ return(due is not none and due <= now) }}
 {% endmacro %}
-
-
-{# The condition for the stored rows that a derive model's load compares. #}
-{% macro _scope_of(plan) %}
-    {{ return("true" if plan.scopes is none else highwater._in_scopes(plan.scopes)) }}
-{% endmacro %}

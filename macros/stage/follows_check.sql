@@ -41,8 +41,7 @@
     select *
     from {{ staged.rows }} as changed
     where
-        _hw_action <> 'rewrite'
-        and not coalesce({{ highwater._in_scopes(load.survey.scopes) }}, false)
+        _hw_action <> 'rewrite' and not {{ highwater._in_scopes(load.survey.scopes) }}
         {% for other_side in [highwater._subquery(stored), batch.rows] if floats and exact %}
             {{ "and (" if loop.first else "or" }} not exists (
                 select 1

@@ -36,6 +36,7 @@
         "sql": sql,
         "checks": highwater._text_order_checks(load.spec, feed, known) + checks,
         "matches_keys": table is not none,
+        "stored": stored if table else none,
         "older": older,
         "ledger": highwater._ledger_writes(load, feed, ledger, events, known, keys),
     })) }}

@@ -9,6 +9,7 @@
      row_count     how many there are, if that is known and all are inserts
      replaces_all  they take the place of every stored row
      matches_keys  they count on the table having one row for each key
+     stored        a relation with the stored rows that they replace, among others, or none
      kept          a query for the stored rows that a whole read lacks and leaves, or none
      older         a query for a feed's new events that are older than their rows, or none
      census        a relation with a derive model's new census of groups, or none
@@ -19,6 +20,7 @@
         "row_count": none,
         "replaces_all": false,
         "matches_keys": false,
+        "stored": none,
         "kept": none,
         "older": none,
         "census": none,

@@ -15,9 +15,9 @@
         })) }}
     {% endif %}
 
-    {% set in_scope = highwater._scope_of(load.plan) ~ " and " ~ batch.scope %}
-    {% set rows = highwater._stored_rows(shape, load.run.table, in_scope) %}
-    {% set all_stored = highwater._step(workspace, "stored", rows, "table") %}
+    {% set rows = highwater._stored_rows(shape, load.run.table, batch.scope) %}
+    {% set in_scope = highwater._scoped(rows, load.plan.scopes) %}
+    {% set all_stored = highwater._step(workspace, "stored", in_scope, "table") %}
     {% set is_kept = highwater._is_in_cut_group(load.spec, shape.columns, census) %}
     {% set is_plain = shape.key and load.state.is_trusted %}
     {% set incoming = highwater._numbered_twins(shape, batch.rows, is_kept, is_plain) %}
@@ -49,6 +49,7 @@
     {{ return(highwater._changes({
         "sql": sql,
         "checks": checks,
+        "stored": all_stored,
         "kept": "select * from " ~ all_stored ~ " where " ~ is_kept if census else none,
         "census": census,
     })) }}

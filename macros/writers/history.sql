@@ -33,7 +33,7 @@
     {% if snapshot.is_replay %}
         {% set checks = checks + [highwater._replay_check(shape, sql, snapshot)] %}
     {% endif %}
-    {{ return(highwater._changes({"sql": sql, "checks": checks})) }}
+    {{ return(highwater._changes({"sql": sql, "checks": checks, "stored": stored})) }}
 {% endmacro %}
 
 

@@ -34,6 +34,7 @@
         "sql": highwater._differing_rows(load, incoming, stored, shape.compared, stale),
         "checks": checks + highwater._version_checks(load, batch, stored if stale else none),
         "matches_keys": true,
+        "stored": stored,
         "kept": kept,
     })) }}
 {% endmacro %}

@@ -4,6 +4,8 @@ bench:
     duckdb: &duckdb
       type: duckdb
       path: ../state/warehouse.duckdb
+      # In `main`, dbt 2 would take the source's tables for the models of the same names.
+      schema: loaded
       attach:
         - path: ../source/source.duckdb
           read_only: true

@@ -1,5 +1,5 @@
 {# A scope is the output rows that some inputs' changes reach. It has:
-     condition    which holds for those rows, or none if their values are too many to list
+     conditions   for those rows (see columns/scopes.sql), or none if they are too many to list
      causes       such as "212 changes in orders"
      description  for the load's line
    Follows that go by the same columns share one, so that the SELECT is read once for them. #}
@@ -29,18 +29,18 @@
 
     {# Each column has a list of its own, which engines push down. That may reach more rows than the
        pairs of values would, and never fewer. #}
-    {% set conditions, reached = [], [] %}
+    {% set lists, reached = [], [] %}
     {% for column in highwater._columns_of(all_values) %}
         {% set listed = highwater._list_values(column, highwater._subquery(all_values)) %}
         {% for output in highwater._named(output_columns, [column.name]) if listed %}
-            {% do conditions.append(highwater._in_list(output.quoted, listed)) %}
+            {% do lists.append([output, listed]) %}
             {% do reached.append(highwater._plural(listed.count, "value") ~ " of " ~ output.name) %}
         {% endfor %}
     {% endfor %}
 
     {% set causes = causes | unique | join(" and ") %}
     {{ return({
-        "condition": "(" ~ conditions | join(" and ") ~ ")" if conditions else none,
+        "conditions": highwater._list_conditions(lists) if lists else none,
         "causes": causes,
         "description": causes ~ " reached " ~ reached | join(" and "),
     }) }}
@@ -52,7 +52,7 @@
     {% if last.target_rows is not none and last.target_rows < 2000 %}
         {{ return(false) }}
     {% endif %}
-    {% set in_scope = "select 1 from " ~ run.table ~ " where " ~ highwater._in_scopes(scopes) %}
+    {% set in_scope = highwater._scoped("select * from " ~ run.table, scopes) %}
     {% set reached = highwater._count_rows(in_scope) %}
     {% if reached < 1000 %} {{ return(false) }} {% endif %}
 

@@ -32,7 +32,7 @@
 
     {% set changed = follows | selectattr("has_changes") | list %}
     {% set scopes = highwater._scopes(changed, state.columns) %}
-    {% for scope in scopes if not scope.condition %}
+    {% for scope in scopes if not scope.conditions %}
         {{ return(dict(survey, reason="as " ~ scope.causes ~ " are too many to list")) }}
     {% endfor %}
     {% set reason = highwater._reason_despite_scopes(run, state, changed, scopes) %}

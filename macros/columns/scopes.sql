@@ -1,0 +1,57 @@
+{# A scope is a set of rows, given as `conditions` that no row meets two of. They are run one at a
+   time, because an engine pushes no `or` down to a table, not even `in (...) or ... is null`. #}
+{# The conditions for the rows whose columns all have listed values. `lists` pairs each column with
+   what _list_values found for it. #}
+{% macro _list_conditions(lists) %}
+    {% set column, listed = lists[0] %}
+    {% set own = [] %}
+    {% if listed.literals %}
+        {% do own.append(column.quoted ~ " in (" ~ listed.literals ~ ")") %}
+    {% endif %}
+    {% if listed.has_null %} {% do own.append(column.quoted ~ " is null") %} {% endif %}
+    {% if not lists[1:] %} {{ return(own) }} {% endif %}
+
+    {% set rest = highwater._list_conditions(lists[1:]) %}
+    {% set conditions = [] %}
+    {% for condition in own[:1] %}
+        {% for other in rest %} {% do conditions.append(condition ~ " and " ~ other) %} {% endfor %}
+    {% endfor %}
+    {% for condition in own[1:] %}
+        {% do conditions.append(condition ~ " and (" ~ rest | join(" or ") ~ ")") %}
+    {% endfor %}
+    {{ return(conditions) }}
+{% endmacro %}
+
+
+{# One condition for the rows in any of the scopes. It is never NULL. #}
+{% macro _in_scopes(scopes) %}
+    {% set conditions = [] %}
+    {% for scope in scopes %} {% do conditions.extend(scope.conditions) %} {% endfor %}
+    {{ return("coalesce(" ~ (conditions | join(" or ") or "false") ~ ", false)") }}
+{% endmacro %}
+
+
+{# Conditions that each row in the scopes meets exactly one of. With none for `scopes`, all do. #}
+{% macro _scope_conditions(scopes) %}
+    {% if scopes is none %} {{ return(["true"]) }} {% endif %}
+    {% set conditions = [] %}
+    {% for scope in scopes %}
+        {% set earlier = scopes[:loop.index0] %}
+        {% set is_new = " and not " ~ highwater._in_scopes(earlier) if earlier else "" %}
+        {% for condition in scope.conditions %}
+            {% do conditions.append(condition ~ is_new) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(conditions or ["false"]) }}
+{% endmacro %}
+
+
+{# A query for the rows of `sql` that are in the scopes. #}
+{% macro _scoped(sql, scopes) %}
+    {% for condition in highwater._scope_conditions(scopes) %}
+        {{ "union all" if not loop.first }}
+        select *
+        from {{ highwater._subquery(sql) }} as all_rows
+        where {{ condition }}
+    {% endfor %}
+{% endmacro %}
