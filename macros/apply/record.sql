@@ -30,6 +30,9 @@
         {% endif %}
     {% endif %}
 
+    {% if not held.has_columns or load.state.last.mode in ["initial", "full_refresh"] %}
+        {% do highwater._index_followed_columns(run, columns) %}
+    {% endif %}
     {% if count %}
         {% set insert %}
             insert into {{ highwater._table_beside(this, "changes") }}
@@ -37,6 +40,16 @@
         {% endset %}
         {% do highwater._run(insert) %}
     {% endif %}
+{% endmacro %}
+
+
+{# Followers filter the table by them. Text is left out, as a long value would not fit an index. #}
+{% macro _index_followed_columns(run, columns) %}
+    {% for column in columns if column.stored and highwater._is_listable(column) %}
+        {% if column.kind != "text" %}
+            {% do highwater._engine("create_index", run.table, column.quoted) %}
+        {% endif %}
+    {% endfor %}
 {% endmacro %}
 
 

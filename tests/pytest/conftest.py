@@ -30,7 +30,7 @@ settings.load_profile("quick")
 def pytest_addoption(parser):
     parser.addoption("--engine", choices=ENGINES, default="duckdb")
     parser.addoption("--dbt2", metavar="COMMAND", help="run the scenarios on this dbt 2")
-    parser.addoption("--all", action="store_true", help="on Trino, run more than the core tests")
+    parser.addoption("--all", action="store_true", help="on a server, run every scenario")
 
 
 def pytest_configure(config):
@@ -38,10 +38,19 @@ def pytest_configure(config):
         "engines(*names): the engines that a test runs on",
         "core: in the subset that runs on Trino and on dbt 1.12",
         "slow: left out of `make test`",
+        "variant: not a test's first case, so left out of `make test` and of the servers' suites",
         "dbt1: dbt 2 cannot do what it tests, or the test reaches into dbt 1",
         "dbt2: only for dbt 2",
     ]:
         config.addinivalue_line("markers", marker)
+
+
+def mark_variants(items):
+    seen = set()
+    for item in items:
+        if item.function in seen and not item.get_closest_marker("core"):
+            item.add_marker("variant")
+        seen.add(item.function)
 
 
 def runs_on(item, engine, everything):
@@ -49,7 +58,11 @@ def runs_on(item, engine, everything):
         return engine in marker.args
     if "project" not in item.fixturenames:
         return engine == "duckdb"
-    return engine != "trino" or everything or item.get_closest_marker("core")
+    if engine == "duckdb" or everything:
+        return True
+    if engine == "postgres":
+        return "mode" in item.fixturenames or not item.get_closest_marker("variant")
+    return item.get_closest_marker("core")
 
 
 def runs_with(item, is_dbt_2):
@@ -58,7 +71,9 @@ def runs_with(item, is_dbt_2):
     return not item.get_closest_marker("dbt2")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    mark_variants(items)
     engine, everything = config.getoption("engine"), config.getoption("all")
     is_dbt_2 = bool(config.getoption("dbt2"))
     items[:] = [

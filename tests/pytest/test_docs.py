@@ -14,7 +14,9 @@ from harness import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NOON = "timestamp '2024-06-30 12:00:00'"
 STAGING = {
-    "orders": f"1 order_id, 7 customer_id, 'paid' status, {NOON} updated_at",
+    "orders": (
+        f"1 order_id, 7 customer_id, 'paid' status, 5 amount, {NOON} ordered_at, {NOON} updated_at"
+    ),
     "customers": f"7 customer_id, 'Oslo' city, {NOON} updated_at",
     "payments": "1 payment_id",
     "products": "1 product_id",
