@@ -1,8 +1,7 @@
 {# Keeps the record of changes that the table's followers read; see inputs/record.sql. An 'unknown'
    row stands for all loads up to its own: a follower that has not seen them reads everything. #}
 {% macro _write_record(load, changes, staged) %}
-    {% set run, counts = load.run, staged.counts %}
-    {% set followers = highwater._followers(run.logged_name) %}
+    {% set followers = highwater._followers(load.run.logged_name) %}
     {% set record = highwater._existing_beside(this, "changes") %}
     {% if not followers %}
         {% if record %} {% do highwater._drop_beside(record) %} {% endif %} {{ return(none) }}
@@ -11,35 +10,45 @@
     {% set names = [] %}
     {% for follower in followers %} {% do names.extend(follower.columns) %} {% endfor %}
     {% set columns = highwater._named(load.shape.table_columns, names | unique | sort | list) %}
+    {% set count = staged.counts.inserted + staged.counts.updated + staged.counts.deleted %}
+    {% set is_ready = highwater._ready_record(load, changes, record, columns, followers, count) %}
+    {% if is_ready and count %}
+        {% set insert %}
+            insert into {{ highwater._table_beside(this, "changes") }}
+            {{ highwater._record_rows(load, changes.stored, staged, columns) }}
+        {% endset %}
+        {% do highwater._run(insert) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# Gives the record its columns, and room for `count` changes. Returns false if this load's changes
+   cannot be recorded, and are marked as unknown instead. #}
+{% macro _ready_record(load, changes, record, columns, followers, count) %}
+    {% set run = load.run %}
     {% set held = highwater._record_contents(record, columns) %}
     {% set number = highwater._next_load_number(load.state.last) | int %}
-    {% set count = counts.inserted + counts.updated + counts.deleted %}
     {% set limit = highwater._record_limit(run, held.row_count + count) %}
 
-    {% set is_known = load.state.is_trusted and not changes.replaces_all and count <= limit
-        and not highwater._has_writing_hook() %}
-    {% set loses_own_rows = held.last_load == number and not held.has_columns %}
-    {% if not is_known or loses_own_rows %}
-        {% do highwater._start_record(run, columns, number) %} {{ return(none) }}
-    {% elif not held.has_columns %} {% do highwater._start_record(run, columns, number - 1) %}
-    {% else %}
-        {% set read_by_all = followers | map(attribute="load") | min %}
-        {% set through = number - 1 if held.row_count + count > limit else read_by_all %}
-        {% if held.row_count and held.first_load <= through %}
-            {% do highwater._prune_record(run, record, through) %}
-        {% endif %}
+    {# An attempt at this load that died may have written rows that only the old record tells of. #}
+    {% set loses_an_attempt = held.last_load == number and not held.has_columns %}
+    {% set is_exact = load.state.is_trusted
+        and not (changes.replaces_all or highwater._has_writing_hook()) %}
+    {% if loses_an_attempt or not is_exact or count > limit %}
+        {% do highwater._start_record(run, columns, number) %} {{ return(false) }}
+    {% endif %}
+
+    {% set read_by_all = followers | map(attribute="load") | min %}
+    {% set through = number - 1 if held.row_count + count > limit else read_by_all %}
+    {% if not held.has_columns %} {% do highwater._start_record(run, columns, number - 1) %}
+    {% elif held.row_count and held.first_load <= through %}
+        {% do highwater._prune_record(run, record, through) %}
     {% endif %}
 
     {% if not held.has_columns or load.state.last.mode in ["initial", "full_refresh"] %}
         {% do highwater._index_followed_columns(run, columns) %}
     {% endif %}
-    {% if count %}
-        {% set insert %}
-            insert into {{ highwater._table_beside(this, "changes") }}
-            {{ highwater._record_rows(load, changes.stored, staged, columns, number) }}
-        {% endset %}
-        {% do highwater._run(insert) %}
-    {% endif %}
+    {{ return(true) }}
 {% endmacro %}
 
 
@@ -66,7 +75,10 @@
     {% endset %}
     {% set found = highwater._query(query)[0] %}
 
-    {% set stored = highwater._engine("describe", "select * from " ~ record)[4:] %}
+    {% set stored = [] %}
+    {% for column in highwater._engine("describe", "select * from " ~ record) %}
+        {% if not column.name.startswith("_hw_") %} {% do stored.append(column) %} {% endif %}
+    {% endfor %}
     {% set has_columns = highwater._lower_names(stored) == highwater._lower_names(columns)
         and stored | map(attribute="type") | list == columns | map(attribute="type") | list %}
     {{ return(dict(found, row_count=found.row_count | int, has_columns=has_columns)) }}
@@ -107,36 +119,28 @@
 {% endmacro %}
 
 
-{# Each change has a row before and a row after. Where there was or is no row, it is all NULL. #}
-{% macro _record_rows(load, stored, staged, columns, load_number) %}
-    {% set counts = staged.counts %}
-    {% set is_added = "_hw_action in (" ~ highwater._adding_actions(load.spec) ~ ")" %}
-    {% set remains = "_hw_action <> 'delete'" if load.spec.deletes == "hard" else "true" %}
-    {% set followed = ", " ~ highwater._list(columns) if columns else "" %}
+{# Each change has a row after it, which for a delete is the row that went. One that replaces a
+   stored row also has that row, before it. With no columns to keep, changes are only counted. #}
+{% macro _record_rows(load, stored, staged, columns) %}
+    {% set number = highwater._next_load_number(load.state.last) %}
     {% set changes = "(select * from " ~ staged.rows ~ " where _hw_action <> 'rewrite')" %}
-    select {{ load_number }}, _hw_action, _hw_side, count(*) {{ followed }}
-    from
-        (
-            select
-                _hw_action,
-                'after' as _hw_side
-                {%- for column in columns %}
-                    , case when {{ remains }} then {{ column.quoted }} end as {{ column.quoted }}
-                {%- endfor %}
-            from {{ changes }} as changes
-            {% if columns %}
+    {% set rows %}
+        {% if not columns %}
+            select {{ number }}, _hw_action, 'after', count(*)
+            from {{ changes }} as changed
+            group by _hw_action
+        {% else %}
+            select {{ number }}, _hw_action, 'after', 1, {{ highwater._list(columns) }}
+            from {{ changes }} as changed
+            {% if staged.counts.updated or staged.counts.deleted %}
                 union all
-                select _hw_action, 'before' {{ ", null" * columns | length }}
-                from {{ changes }} as changes
-                where {{ is_added }}
-            {% endif %}
-            {% if columns and (counts.updated or counts.deleted) %}
-                union all
-                select changed._hw_action, 'before', {{ highwater._list(columns, "stored.") }}
+                select
+                    {{ number }}, _hw_action, 'before', 1, {{ highwater._list(columns, "stored.") }}
                 from {{ stored }} as stored
                 join {{ changes }} as changed on {{ highwater._same_stored_row(load) }}
-                where not changed.{{ is_added }}
+                where _hw_action not in ({{ highwater._adding_actions(load.spec) }})
             {% endif %}
-        ) as sides
-    group by _hw_action, _hw_side {{ followed }}
+        {% endif %}
+    {% endset %}
+    {{ return(rows) }}
 {% endmacro %}

@@ -1,7 +1,7 @@
 {# The changes, sorted by the statement that makes them:
      table, key, columns  where they go
      match                the condition that a `changed` row replaces a `stored` one
-     scopes               those that hold all such stored rows, or none
+     conditions           each such stored row meets one of them
      removes              whether any stored row is to be removed
      removed_keys         a query for the keys of those rows, or none if it is all of them
      updated              a query for the rows to update in place, or none
@@ -32,7 +32,7 @@
         "key": key,
         "columns": load.shape.table_columns,
         "match": highwater._same_stored_row(load),
-        "scopes": load.plan.scopes,
+        "conditions": highwater._scope_conditions(load.plan.scopes),
         "removes": removes or changes.replaces_all,
         "removed_keys": none if changes.replaces_all else removed_keys,
         "updated": updated if updates else none,

@@ -62,25 +62,39 @@
     {% set any_value %}
         select 1 from {{ relation }} where {{ column.quoted }} is not null
     {% endset %}
-    {% set too_long_for_a_double %}
+    {% set bound = highwater._exact_bound(column.stored, offered) %}
+    {% set too_large %}
         select 1 from {{ relation }}
-        where {{ column.quoted }} not between -9007199254740992 and 9007199254740992
+        where {{ column.quoted }} not between -{{ bound }} and {{ bound }}
     {% endset %}
-    {% set is_integer = highwater._kind(column.stored) == "integer" %}
-    {% set to_double = is_integer and "double" in offered | lower %}
 
     {% if relation and not highwater._has_rows(any_value) %}
         {{ return(dict(column, type=offered, stored=none, is_remade=true)) }}
-    {% elif relation and to_double and not highwater._has_rows(too_long_for_a_double) %}
+    {% elif relation and bound and not highwater._has_rows(too_large) %}
         {{ return(dict(column, type=offered)) }}
     {% endif %}
 
     {% set message %}
         the column {{ column.name }} is stored as {{ column.stored }} and now arrives as
         {{ column.source }}, and no type holds both exactly. Give it a new name, cast it to
-        {{ column.stored }} if that loses nothing, or alter the table yourself.
+        {{ column.stored }} if that loses nothing, or alter the table yourself. If the source still
+        has every row, you can also drop the table and run again.
     {% endset %}
     {% do highwater._refuse(message) %}
+{% endmacro %}
+
+
+{# Up to what size a stored number is exact in the offered type, as SQL, or none. #}
+{% macro _exact_bound(stored, offered) %}
+    {% set kinds = [highwater._kind(stored), highwater._kind(offered)] %}
+    {% if kinds[0] == "integer" and "double" in offered | lower %} {{ return("9007199254740992") }}
+    {% elif kinds in [["integer", "decimal"], ["decimal", "decimal"]] %}
+        {% set has, takes = highwater._digits(stored), highwater._digits(offered) %}
+        {% if has.places <= takes.places and takes.whole %}
+            {{ return("9" * [takes.whole, 18] | min) }}
+        {% endif %}
+    {% endif %}
+    {{ return(none) }}
 {% endmacro %}
 
 

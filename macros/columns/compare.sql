@@ -63,7 +63,12 @@
    has. #}
 {% macro _has_key_in(key, alias, relation) %}
     {% if not key %} {{ return("false") }} {% endif %}
-    exists (select 1 from {{ relation }} as keyed where {{ highwater._equal(key, "keyed", alias) }})
+    {# Only the key is selected: on Trino, another column could hide an alias of the same name. #}
+    exists (
+        select 1
+        from (select {{ highwater._list(key) }} from {{ relation }} as keyed) as keyed
+        where {{ highwater._equal(key, "keyed", alias) }}
+    )
 {% endmacro %}
 
 

@@ -52,18 +52,3 @@
 {% macro _is_listable(column) %}
     {{ return(column.kind not in ["float", "binary", "nested", "other"]) }}
 {% endmacro %}
-
-
-{# A query for the rows of `sql` that have a key of `keys`, which is a relation. #}
-{% macro _rows_with_keys(sql, key, keys) %}
-    select *
-    from {{ highwater._subquery(sql) }} as all_rows
-    where
-        {% for column in key %}
-            {% set listed = highwater._list_values(column, keys) %}
-            {% if listed and listed.literals %}
-                {{ column.quoted }} in ({{ listed.literals }}) and
-            {% endif %}
-        {% endfor %}
-        {{ highwater._has_key_in(key, "all_rows", keys) }}
-{% endmacro %}

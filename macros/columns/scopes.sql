@@ -55,3 +55,22 @@
         where {{ condition }}
     {% endfor %}
 {% endmacro %}
+
+
+{# A query for the rows of `sql` that have a key of `keys`, which is a relation. #}
+{% macro _rows_with_keys(sql, key, keys) %}
+    {% set lists = [] %}
+    {% for column in key %}
+        {% set listed = highwater._list_values(column, keys) %}
+        {% if listed %} {% do lists.append([column, listed]) %} {% endif %}
+    {% endfor %}
+    {% set scopes = [{"conditions": highwater._list_conditions(lists)}] if lists else none %}
+    select *
+    from ({{ highwater._scoped(sql, scopes) }}) as listed_row
+    where
+        exists (
+            select 1
+            from {{ keys }} as keyed
+            where {{ highwater._alike(key, "keyed", "listed_row") }}
+        )
+{% endmacro %}

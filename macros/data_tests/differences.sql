@@ -21,7 +21,7 @@
 
     {% if comparison.spec.keeps_purged %}
         {% set census = highwater._existing_beside(comparison.own_table, "groups") %}
-        {% set is_kept = highwater._is_in_cut_group(comparison.spec, shape.columns, census) %}
+        {% set is_kept = highwater._is_in_kept_group(comparison.spec, shape.columns, census) %}
         {% set scope = scope ~ " and not " ~ is_kept %}
     {% endif %}
     {% set in_scope %}select * from {{ all_expected }} where {{ scope }}{% endset %}

@@ -52,12 +52,20 @@
 {% endmacro %}
 
 
-{# Whether a hook of the user's may change the model's rows, which highwater would not see. #}
+{# Whether a hook of the user's may change the model's rows, which highwater would not see. A macro
+   that is given the table may, unless its name tells of other upkeep. #}
 {% macro _has_writing_hook() %}
     {% set hooks = [] %}
     {% for name in ["pre-hook", "post-hook", "pre_hook", "post_hook"] %}
         {% do hooks.append(model.config.get(name) | string | lower | replace("\\n", " ")) %}
     {% endfor %}
-    {% set write = "(update|delete\\s+from|insert\\s+into|merge\\s+into|truncate(\\s+table)?)" %}
-    {{ return(modules.re.search(write ~ "\\s+[{][{]\\s*this\\b", hooks | join(" ")) is not none) }}
+    {% set text = hooks | join(" ") %}
+
+    {% set write = "(?:update|delete\\s+from|into|truncate(?:\\s+table)?)" %}
+    {% if modules.re.search(write ~ "\\s+[{][{]\\s*this\\b", text) %} {{ return(true) }} {% endif %}
+    {% set upkeep = ".*(?:grant|index|key|constraint|comment|analy|vacuum|optimi|log).*" %}
+    {% for call in modules.re.findall("\\w+[(][^(){}]*\\bthis\\b", text) %}
+        {% if not highwater._fits(upkeep, call.split("(")[0]) %} {{ return(true) }} {% endif %}
+    {% endfor %}
+    {{ return(false) }}
 {% endmacro %}

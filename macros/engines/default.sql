@@ -175,7 +175,7 @@
     {% endif %}
 
     {% set statements = [] %}
-    {% for condition in highwater._scope_conditions(writes.scopes) %}
+    {% for condition in writes.conditions %}
         {% set delete %}
             delete from {{ writes.table }} as stored
             where {{ condition }}

@@ -12,6 +12,8 @@
     {% set settings = [] %}
     {% for call in highwater._marked_calls(select.unfiltered) if call.window == "files" %}
         {% for name, type in call.columns %} {% do settings.extend([name, type]) %} {% endfor %}
+        {% do settings.extend([call.encoding, call.decimal or ""]) %}
+        {% do settings.extend(call.date_format + call.null_values) %}
     {% endfor %}
     {% for call in spec.follows %}
         {% do settings.extend([call.name, call.since or "", "keep" if spec.keeps_purged else ""]) %}
@@ -25,6 +27,17 @@
         "upstream": upstream,
         "views": views,
     }) }}
+{% endmacro %}
+
+
+{# The outline with only the views of these names. #}
+{% macro _outline_with_views(run, spec, select, logic, names) %}
+    {% set views = [] %}
+    {% for view in logic.views if view.name | lower in names | map("lower") | list %}
+        {% do views.append(view) %}
+    {% endfor %}
+    {% if views == logic.views %} {{ return(logic.outline) }} {% endif %}
+    {{ return(highwater._logic_outline(run, spec, select, views)) }}
 {% endmacro %}
 
 

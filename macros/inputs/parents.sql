@@ -2,7 +2,7 @@
    highwater loads can tell. Returns where each such parent stands, as `positions`, and a `reason`
    to read everything, or none. #}
 {% macro _survey_parents(spec, select, state, logic) %}
-    {% set seen = state.last.settings.get("inputs", {}) if state.last else {} %}
+    {% set seen = state.logged.get("inputs", {}) %}
     {% set positions = {} %}
     {% set outside = [] %}
     {% for parent in logic.upstream %}
@@ -13,8 +13,8 @@
             {% do positions.update({last.relation: position}) %}
 
             {% if last.relation in seen and state.watermark is not none %}
-                {% set since = seen[last.relation].load %}
-                {% set changes = highwater._recorded_changes(parent, last, since, columns) %}
+                {% set last_read = seen[last.relation].load %}
+                {% set changes = highwater._recorded_changes(parent, last, last_read, columns) %}
                 {% set stamp = highwater._parent_stamp(select.window, logic, parent, columns) %}
                 {% if highwater._escapes_window(spec, select.window, state, changes, stamp) %}
                     {% do outside.append(parent.name) %}
@@ -33,12 +33,10 @@
     {% elif not stamp %} {{ return(true) }}
     {% endif %}
 
-    {% set lookback = window.shortest_lookback %}
-    {% set start = highwater._window_start(state.stamp, state.watermark, lookback) %}
     {% set escaped %}
         select 1
         from {{ changes.rows }} as recorded
-        where (_hw_side = 'after' and not {{ highwater._past(state.stamp, stamp, start) }})
+        where (_hw_side = 'after' and not {{ highwater._is_in_window(state, window, stamp) }})
             {% if spec.mirrors and spec.deletes != "keep" %} or _hw_action = 'delete' {% endif %}
     {% endset %}
     {{ return(highwater._has_rows(escaped)) }}

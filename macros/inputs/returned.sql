@@ -16,9 +16,7 @@
         where {{ highwater._has_key_in(key, "source_rows", absent) }}
             and not {{ highwater._has_key_in(key, "source_rows", current) }}
             {% if state.watermark is not none %}
-                {% set stamp, lookback = state.stamp, select.window.shortest_lookback %}
-                {% set start = highwater._window_start(stamp, state.watermark, lookback) %}
-                and not {{ highwater._past(stamp, stamp.sql, start) }}
+                and not {{ highwater._is_in_window(state, select.window) }}
             {% endif %}
     {% endset %}
     {{ return(highwater._has_rows(returned)) }}

@@ -1,6 +1,7 @@
 {# What has happened to the model's SQL and its inputs since the last load:
      fingerprint    of its logic, or none if that does not matter or cannot be seen
      may_be_edited  the logic is not known to be what the last load ran
+     has_old_logic  an edit was accepted unread, so stored rows may predate it
      reason         why a window would not be enough, or none
      positions      where its inputs stand, by their logged names, for the next load
    A derive model's has more; see derive/survey.sql. #}
@@ -13,6 +14,8 @@
         "follows": [],
         "scopes": [],
         "is_complete": false,
+        "is_guarded": false,
+        "has_old_logic": false,
         "date": none,
     } %}
     {% if spec.reads == "snapshots" or run.is_trial or not run.sees_inputs %}
@@ -20,10 +23,13 @@
     {% endif %}
 
     {% set logic = highwater._logic(run, spec, select) %}
-    {% set logged = state.last.settings.get("logic", none) if state.last else none %}
+    {% set logged = state.logged.get("logic", none) %}
     {% set may_be_edited = logged != logic.fingerprint %}
     {% do survey.update({"fingerprint": logic.fingerprint, "may_be_edited": may_be_edited}) %}
     {% set edit = none %}
+    {% if run.options.skip_reconcile or state.logged.get("old_logic", false) %}
+        {% do survey.update({"has_old_logic": true}) %}
+    {% endif %}
     {% if logged and may_be_edited and not run.options.skip_reconcile %}
         {% set edit = "as its SELECT, or a view that it reads, was edited" %}
     {% endif %}

@@ -8,11 +8,12 @@
     {% if not load.select.knows_window %} {% do definition.pop("window") %} {% endif %}
 
     {# A backfill reads no window, so what the inputs have changed is still to be read. #}
-    {% set last = load.state.last if load.plan.reads == "range" else none %}
-    {% set positions = last.settings.get("inputs", {}) if last else survey.positions %}
+    {% set is_backfill = load.plan.reads == "range" and load.state.last %}
+    {% set positions = load.state.logged.get("inputs", {}) if is_backfill else survey.positions %}
     {% set facts = {
         "stamp": checked_stamp.sql if checked_stamp else none,
         "logic": survey.fingerprint,
+        "old_logic": survey.has_old_logic and load.plan.reads != "everything",
         "node": model.unique_id if positions else none,
         "inputs": positions,
         "follows": highwater._progress_of_follows(survey.follows, strays),

@@ -42,9 +42,9 @@
         {% set load = dict(load, workspace=highwater._real_workspace("corrected_")) %}
         {% set changes = writer(load, corrected) %}
         {% set staged = highwater._stage_changes(load, corrected, changes) %}
-    {% elif highwater._doubles_a_key(load, staged) %}
-        {{ return(highwater._load(run, spec, select, "as a key has moved to another group")) }}
     {% endif %}
+    {% set reason = highwater._setback(load, batch, staged) %}
+    {% if reason %} {{ return(highwater._load(run, spec, select, reason)) }} {% endif %}
     {% set staged = dict(staged, strays=highwater._test_follows(load, batch, staged)) %}
 
     {# Every check has passed. Nothing stored was touched until here. #}

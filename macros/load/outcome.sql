@@ -23,7 +23,8 @@
 {% macro _count_notes(counts, strays) %}
     {% set notes %}
         {% if counts.kept %}
-            It kept {{ highwater._plural(counts.kept, "row") }} that the source lacks.
+            It kept {{ highwater._plural(counts.kept, "row") }} that the source lacks
+            {{- ", in whole or in part" if "frozen" in counts }}.
         {% endif %}
         {% if counts.older %}
             It skipped {{ highwater._plural(counts.older, "new event") }} older than the stored row.
@@ -42,6 +43,10 @@
             wrote nothing, because its new events are older than its rows. Late or replayed events
             do no harm. If the feed's sequence has started again, as after a failover, add a
             constant to the sequence of the events since then, in the SELECT.
+        {% elif counts.frozen %}
+            left out new rows for {{ highwater._plural(counts.frozen, "group") }} that a purge has
+            cut into, as deletes='keep' keeps such a group as it is. If groups live longer than the
+            input's rows, load the input with upsert(deletes='keep'), and follow that.
         {% endif %}
     {% endset %}
     {{ return(warning | trim) }}

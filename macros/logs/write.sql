@@ -90,6 +90,7 @@
 {# The new and changed files, as they were when listed. One that is gone is logged with no size, so
    that it is read if it comes back. #}
 {% macro _file_log_statement(entry, landing) %}
+    {% set path = highwater._with_slashes("path") %}
     {% set insert %}
         insert into {{ highwater._log_table("file") }} by name
         select
@@ -102,7 +103,7 @@
             path,
             coalesce(
                 day,
-                nullif(array_to_string(regexp_extract_all(path, '(\w+=[^/]*)/', 1), '/'), '')
+                nullif(array_to_string(regexp_extract_all({{ path }}, '(\w+=[^/]*)/', 1), '/'), '')
             ) as partition,
             size_bytes,
             modified_at,

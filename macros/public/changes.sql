@@ -21,9 +21,6 @@
     {% set columns = [] %}
     {% for name in (by | list if by is mapping else highwater._as_list(by)) %}
         {% set sql = by[name] if by is mapping else name %}
-        {% if by is not mapping and not highwater._is_name(name) %}
-            {% set sql = highwater._quote(name) %}
-        {% endif %}
         {% do columns.append({"name": highwater._names(name)[0], "sql": sql}) %}
     {% endfor %}
 
@@ -35,7 +32,7 @@
     {{ return(dict(
         call,
         sql=relation | string,
-        identifier=identifier,
+        schema="" if is_ephemeral else relation.schema,
         name=identifier | replace("__dbt__cte__", ""),
         is_ephemeral=is_ephemeral
     )) }}

@@ -121,7 +121,7 @@ macros:
 
   - name: changed_files
     description: >
-      A window, on DuckDB: the rows of new and changed Parquet, CSV or JSON Lines files, with `_file`
+      A window, on DuckDB: the rows of new and changed Parquet, CSV or JSON files, with `_file`
       and a column for each `key=value` folder.
     arguments:
       - name: glob
@@ -133,6 +133,18 @@ macros:
       - name: overlap_days
         type: int
         description: How many days of the latest partitions to read even if they look unchanged.
+      - name: encoding
+        type: str
+        description: For CSV, 'utf-8' (the default), 'utf-16' or 'latin-1'.
+      - name: decimal
+        type: str
+        description: For CSV, the decimal mark, '.' or ','. Needed only if a file's numbers cannot tell.
+      - name: date_format
+        type: any
+        description: A format such as '%d/%m/%Y', or a list. Needed only if a file's dates cannot tell.
+      - name: null_values
+        type: any
+        description: A text, or a list of texts, that stands for NULL in any column, such as 'NA'.
 
   - name: as_of
     description: A history table's rows at one moment, without its three bookkeeping columns.

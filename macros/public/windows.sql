@@ -14,35 +14,25 @@
 {% endmacro %}
 
 
-{% macro changed_files(glob, columns=none, overlap_days=0) %}
+{% macro changed_files(
+    glob,
+    columns=none,
+    overlap_days=0,
+    encoding="utf-8",
+    decimal=none,
+    date_format=none,
+    null_values=none
+) %}
     {% do highwater._require_writer("changed_files") %}
-    {% set formats = {
-        "parquet": "parquet",
-        "csv": "csv", "tsv": "csv", "txt": "csv",
-        "jsonl": "json", "ndjson": "json", "json": "json",
-    } %}
-    {% set format = formats.get((glob | string).split(".")[-1] | lower, none) %}
-    {% set types = columns.values() | list if columns is mapping else [] %}
-    {% set has_types = types and types | select("string") | list == types %}
-
-    {% set problems %}
-        {% if not format %}
-            changed_files cannot tell the format of {{ glob }}.
-            End the pattern in .{{ formats | list | join(", .") }}.
-        {% endif %}
-        {% if columns is none and format == "csv" %}
-            CSV files need their types declared,
-            such as columns={'id': 'bigint', 'amount': 'decimal(9,2)'}.
-        {% elif columns is not none and not has_types %}
-            `columns` is {{ highwater._given(columns) }}.
-            Give a mapping of names to SQL types, such as {'id': 'bigint'}.
-        {% endif %}
-        {% if not highwater._fits("\\d+", overlap_days) %}
-            `overlap_days` is {{ highwater._given(overlap_days) }}.
-            Give a whole number of days, such as 3.
-        {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problems]) %}
+    {% set format = highwater._file_format(glob) %}
+    {% set encoding = highwater._encoding(encoding) %}
+    {% do highwater._refuse_any([
+        highwater._file_columns_problem(columns, format),
+        highwater._overlap_problem(overlap_days),
+        highwater._spelling_problem(format, columns, encoding, decimal, date_format),
+        highwater._texts_problem("date_format", date_format, "'%d/%m/%Y'"),
+        highwater._texts_problem("null_values", null_values, "['NA', '-']"),
+    ]) %}
 
     {# As pairs, because a mapping may lose its order on the way. #}
     {% set pairs = [] %}
@@ -53,6 +43,10 @@
         "format": format,
         "columns": pairs,
         "overlap_days": overlap_days | int,
+        "encoding": encoding,
+        "decimal": decimal,
+        "date_format": highwater._as_list(date_format),
+        "null_values": highwater._as_list(null_values),
     })) }}
 {% endmacro %}
 

@@ -1,4 +1,4 @@
-{# Each writer turns its arguments into a spec (plan/spec.sql), and renders the SELECT twice
+{# Each writer turns its arguments into a spec (plan/spec.sql), and renders its SELECTs
    (dbt/both_selects.sql). Arguments are checked once, while dbt parses the project. #}
 {% macro upsert(deletes=none, version=none, reconcile_every="7 days", ignore=none) -%}
     {%- if not execute -%}
@@ -129,6 +129,7 @@
             highwater._columns_problem("ignore", ignore),
         ]) -%}
     {%- endif -%}
+    {#- Outside the groups that 'keep' keeps, rows are deleted as for 'hard'. -#}
     {%- set spec = highwater._spec({
         "writer": "derive",
         "changes_macro": "_derive_changes",

@@ -1,20 +1,33 @@
 {# A partial update marks the columns that it leaves alone. #}
-{# The columns that can be marked, each with `is_marked`, the condition that it is. #}
+{# The columns that can be marked, each with its `marker` and `is_marked`, the condition that it
+   is. #}
 {% macro _markers(shape, unchanged) %}
     {% set columns = highwater._without(shape.selected, shape.identity) %}
-    {% set markers = [] %}
+    {% set markable = [] %}
     {% if unchanged is mapping %}
         {% for name, marker in unchanged.items() %}
             {% set column = highwater._pick(columns, highwater._names(name), "`unchanged`")[0] %}
-            {% do markers.append(dict(column, is_marked=highwater._holds_value(column, marker))) %}
+            {% do markable.append(dict(column, marker=marker, has_own_marker=true)) %}
         {% endfor %}
     {% else %}
         {% for column in columns if column.kind in ["text", "other", "nested", "binary"] %}
-            {% set is_marked = highwater._holds_text(column, unchanged) %}
-            {% do markers.append(dict(column, is_marked=is_marked)) %}
+            {% do markable.append(dict(column, marker=unchanged)) %}
         {% endfor %}
     {% endif %}
+
+    {% set markers = [] %}
+    {% for column in markable %}
+        {% do markers.append(dict(column, is_marked=highwater._is_marked(column))) %}
+    {% endfor %}
     {{ return(markers) }}
+{% endmacro %}
+
+
+{% macro _is_marked(column) %}
+    {% if column.has_own_marker %}
+        {{ return(highwater._holds_value(column, column.marker)) }}
+    {% endif %}
+    {{ return(highwater._holds_text(column, column.marker)) }}
 {% endmacro %}
 
 

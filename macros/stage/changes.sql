@@ -11,7 +11,8 @@
     {% set rows = highwater._step(load.workspace, "changes", changes.sql, "table") %}
     {% set counts = highwater._count_changes(load, changes, rows) %}
     {% if counts.repeats %} {% do highwater._check_not_doubled(load, rows) %} {% endif %}
-    {% if counts.collapsed or (counts.deleted and load.spec.mirrors) %}
+    {% set infers_deletes = load.spec.mirrors and not load.survey.is_guarded %}
+    {% if counts.collapsed or (counts.deleted and infers_deletes) %}
         {% do highwater._check_shrinking(load, counts) %}
     {% endif %}
     {% if counts.kept and counts.inserted and changes.matches_keys %}
@@ -54,7 +55,7 @@
             {% if not load.shape.matches_nulls %}
                 count(*) - count(distinct ({{ highwater._list(load.shape.merge_key) }})) as repeats,
             {% endif %}
-            {% for name in ["kept", "older"] if changes[name] %}
+            {% for name in ["kept", "frozen", "older"] if changes[name] %}
                 (select count(*) from ({{ changes[name] }}) as counted) as {{ name }},
             {% endfor %}
             {{ highwater._count_if("_hw_doubled") }} as doubled

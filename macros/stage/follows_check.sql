@@ -11,8 +11,9 @@
 
     {% set strays = highwater._strays(load, batch, staged) %}
     {% set has_blind_spots = survey.follows | selectattr("since") | list %}
+    {# Straight after a whole read, and with no change since, `follows` cannot be at fault. #}
     {% set was_relied_on = survey.scopes or load.state.last.mode in ["incremental", "backfill"] %}
-    {% if has_blind_spots or not (survey.follows and was_relied_on) %}
+    {% if has_blind_spots or survey.has_old_logic or not (survey.follows and was_relied_on) %}
         {{ return(highwater._count_rows(strays)) }}
     {% endif %}
 
@@ -22,9 +23,13 @@
         input that can change any row, as in a running total, must be left out of it. If the table
         was edited by hand, or the SELECT picks among ties, mend that and run with --full-refresh.
     {% endset %}
+    {% set shown = load.shape.key or group_columns %}
+    {% set rows %}
+        select distinct {{ highwater._comparable_list(shown) }} from ({{ strays }}) as strays
+    {% endset %}
     {% do highwater._enforce({
-        "rows": strays,
-        "columns": load.shape.key or group_columns,
+        "rows": rows,
+        "columns": shown,
         "cause": "a full build differs from the table in rows that `follows` did not reach",
         "way_out": way_out,
     }) %}
@@ -39,7 +44,7 @@
     {% set exact = highwater._without(shape.compared, floats) %}
     {% set stored = highwater._stored_rows(shape, load.run.table, batch.scope) %}
     select *
-    from {{ staged.rows }} as changed
+    from {{ staged.rows }} as changed_row
     where
         _hw_action <> 'rewrite' and not {{ highwater._in_scopes(load.survey.scopes) }}
         {% for other_side in [highwater._subquery(stored), batch.rows] if floats and exact %}
@@ -47,30 +52,11 @@
                 select 1
                 from {{ other_side }} as other
                 where
-                    {{ highwater._alike(exact, "changed", "other") }}
+                    {{ highwater._alike(exact, "changed_row", "other") }}
                     {%- for column in floats %}
-                        and not {{ highwater._clearly_differs(column, "changed", "other") }}
+                        and not {{ highwater._clearly_differs(column, "changed_row", "other") }}
                     {%- endfor %}
             )
             {{ ")" if loop.last }}
         {% endfor %}
-{% endmacro %}
-
-
-{# Whether a scoped load would add a key that a stored row outside its scopes has. #}
-{% macro _doubles_a_key(load, staged) %}
-    {% set key = load.shape.key %}
-    {% if not (key and load.plan.scopes and staged.counts.inserted) %}
-        {{ return(false) }}
-    {% endif %}
-    {% set by_others = [] %}
-    {% for follow in load.survey.follows if follow.has_changes %}
-        {% set columns = highwater._group_columns(follow, load.shape.columns) %}
-        {% do by_others.extend(highwater._without(columns, key)) %}
-    {% endfor %}
-    {% if not by_others %} {{ return(false) }} {% endif %}
-
-    {% set inserted = "(select * from " ~ staged.rows ~ " where _hw_action = 'insert')" %}
-    {% set stored = highwater._stored_rows(load.shape, load.run.table) %}
-    {{ return(highwater._has_rows(highwater._rows_with_keys(stored, key, inserted))) }}
 {% endmacro %}

@@ -1,28 +1,61 @@
-{# A window is a cheaper way to get some rows of the unfiltered SELECT. Where that is in doubt, the
-   keys that are about to be written are fetched from the unfiltered SELECT itself:
+{# A window is a cheaper way to get some rows of the unfiltered SELECT. Where that is in doubt, rows
+   are fetched from the unfiltered SELECT itself:
      - a total or a join may come out differently over the window alone, which is refused;
+     - it may also lose a row that way, which is then loaded;
      - a key's row may be older than the stored one, which a mirror must then follow.
    Returns a batch of those rows to load in place of the first, or none if that stands. #}
 {% macro _second_look(load, batch, staged) %}
     {% set counts, shape = staged.counts, load.shape %}
-    {% set writes = counts.inserted or counts.updated or counts.deleted %}
     {% set is_windowed = load.plan.reads in ["window", "range"] or load.plan.keeps_own_values %}
-    {% set is_in_doubt = writes and is_windowed and load.select.is_filtered
+    {% set is_in_doubt = is_windowed and load.select.is_filtered
         and not highwater._is_row_by_row(load.select, batch.totals.read) %}
     {% if not (is_in_doubt or counts.stale) %} {{ return(none) }} {% endif %}
 
-    {% set everything = dict(load.plan, reads="everything", keeps_own_values=false) %}
-    {% set unfiltered = highwater._read_window(load.run, load.select, load.state, everything) %}
-    {% set source = highwater._source_rows(shape, unfiltered.sql) %}
-    {% set fetch = highwater._rows_with_keys(source, shape.key, staged.rows) %}
+    {% set lost = highwater._lost_keys(load, batch) if is_in_doubt else none %}
+    {% set writes = counts.inserted or counts.updated or counts.deleted %}
+    {% if not (writes or lost or counts.stale) %} {{ return(none) }} {% endif %}
+
+    {% set keys %}
+        (
+            select {{ highwater._list(shape.key) }} from {{ staged.rows }}
+            {% if lost %} union all select * from {{ lost }} {% endif %}
+        )
+    {% endset %}
+    {% set fetch = highwater._rows_with_keys(highwater._unfiltered_rows(load), shape.key, keys) %}
     {% set fetched = highwater._step(load.workspace, "unfiltered", fetch, "table") %}
     {% set agrees = not is_in_doubt
         or highwater._check_window(load, batch, staged, fetch, fetched) %}
 
-    {% if (agrees and not counts.stale) or load.select.reads_itself or shape.operation %}
-        {{ return(none) }}
-    {% endif %}
+    {% set stands = agrees and not (lost or counts.stale) %}
+    {% if stands or load.select.reads_itself or shape.operation %} {{ return(none) }} {% endif %}
     {{ return(dict(batch, rows=fetched, has_repeats=true, is_complete=true)) }}
+{% endmacro %}
+
+
+{% macro _unfiltered_rows(load) %}
+    {% set everything = dict(load.plan, reads="everything", keeps_own_values=false) %}
+    {% set reading = highwater._read_window(load.run, load.select, load.state, everything) %}
+    {{ return(highwater._source_rows(load.shape, reading.sql)) }}
+{% endmacro %}
+
+
+{# A relation with the keys whose stamps are in the window but which the batch lacks, or none. #}
+{% macro _lost_keys(load, batch) %}
+    {% set select, key = load.select, load.shape.key %}
+    {% if load.plan.reads != "window" or load.state.watermark is none or not load.spec.mirrors %}
+        {{ return(none) }}
+    {% elif batch.scope != "true" or not highwater._may_lose_rows(select) %} {{ return(none) }}
+    {% endif %}
+
+    {% set query %}
+        select distinct {{ highwater._list(key) }}
+        from ({{ highwater._unfiltered_rows(load) }}) as unfiltered
+        where {{ highwater._is_in_window(load.state, select.window) }}
+            and not {{ highwater._any_null(key) }}
+            and not {{ highwater._has_key_in(key, "unfiltered", batch.rows) }}
+    {% endset %}
+    {% set lost = highwater._step(load.workspace, "lost", query, "table") %}
+    {{ return(lost if highwater._has_rows("select 1 from " ~ lost) else none) }}
 {% endmacro %}
 
 

@@ -61,7 +61,7 @@
                 because it would keep one row for each unique_key. If a key stands for many rows,
                 as with delete+insert by day, use highwater.derive with no unique_key.
             {% else %}
-                because the source {{ "is empty" if after == 0 else "has lost most of its rows" }}.
+                because its SELECT now gives {{ "no rows" if after == 0 else "far fewer" }}.
                 Check the source; a view last built under --empty or --sample stays cut short until
                 it is run again.
             {% endif %}

@@ -78,13 +78,17 @@
    and whether it `is_function`, with its first `argument`. #}
 {% macro _table_references(outline) %}
     {% set words = outline | map(attribute="word") | list %}
-    {% set ctes = [] %}
-    {% for part in outline if part.clause == "with" and part.before in ["with", "recursive", ","] %}
-        {% do ctes.append(highwater._unquoted(part.word)) %}
-    {% endfor %}
-
+    {% set ctes, unfinished = [], {} %}
     {% set references = [] %}
     {% for part in outline %}
+        {% if part.clause == "with" and part.before in ["with", "recursive", ","] %}
+            {% do unfinished.update({part.depth: highwater._unquoted(part.word)}) %}
+        {% endif %}
+        {# Inside its own definition, a CTE's name means a table, unless it is recursive. #}
+        {% if part.clause == "with" and (part.word == ")" or "recursive" in words) %}
+            {% do ctes.append(unfinished.get(part.depth, "")) %}
+        {% endif %}
+
         {% set is_table = part.clause == "from"
             and part.before in ["from", "join", "lateral", ",", "("]
             and part.word not in ["(", ")", "from", "lateral"] %}

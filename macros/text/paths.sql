@@ -5,3 +5,14 @@
     {% set escaped = text | replace("[", "[[]") | replace("*", "[*]") | replace("?", "[?]") %}
     {{ return("['" ~ escaped | replace("\x00", "', '") ~ "']") }}
 {% endmacro %}
+
+
+{% macro _is_file_in(paths) %}
+    {% if not paths %} {{ return("false") }} {% endif %}
+    {% set text = paths | join("\x00") | replace("'", "''") %}
+    {{ return("_file in ('" ~ text | replace("\x00", "', '") ~ "')") }}
+{% endmacro %}
+
+
+{# SQL for a path with Windows' separators as slashes. #}
+{% macro _with_slashes(path) -%} replace({{ path }}, chr(92), '/') {%- endmacro %}

@@ -2,11 +2,7 @@
    is asked; see stage/second_look.sql. `row_count` is how many rows the window gave. #}
 {% macro _is_row_by_row(select, row_count) %}
     {% set outline = highwater._outline_with_windows(select.windowed) %}
-    {% set unfiltered = highwater._outline_with_windows(select.unfiltered) %}
-    {% set remainder = highwater._without_window_filter(outline) %}
-    {% if "_hw_window" in remainder or remainder != highwater._without_window_filter(unfiltered) %}
-        {{ return(false) }}
-    {% endif %}
+    {% if not highwater._has_only_windows(select, outline) %} {{ return(false) }} {% endif %}
 
     {% set windows = outline | selectattr("word", "in", ["_hw_window", "_hw_files"]) | list %}
     {% if not windows %} {{ return(true) }}
@@ -23,6 +19,15 @@
     {% set selected = affected | selectattr("clause", "eq", "select") %}
     {% set calls = selected | selectattr("word", "eq", "(") | list %}
     {{ return(not highwater._combines_rows(affected) and not (row_count == 1 and calls)) }}
+{% endmacro %}
+
+
+{# Whether the windowed SELECT is the unfiltered one, with only `where` or `and` windows added. #}
+{% macro _has_only_windows(select, windowed_outline) %}
+    {% set remainder = highwater._without_window_filter(windowed_outline) %}
+    {% set unfiltered = highwater._outline_with_windows(select.unfiltered) %}
+    {% if "_hw_window" in remainder %} {{ return(false) }} {% endif %}
+    {{ return(remainder == highwater._without_window_filter(unfiltered)) }}
 {% endmacro %}
 
 
@@ -75,4 +80,14 @@
         {% if is_join or is_subquery %} {{ return(true) }} {% endif %}
     {% endfor %}
     {{ return(false) }}
+{% endmacro %}
+
+
+{# Whether the window could drop a row whose stamp it holds, as by filtering the other side of a
+   join. One that chooses whole groups cannot. With a filter of the user's own, that is meant. #}
+{% macro _may_lose_rows(select) %}
+    {% set outline = highwater._outline_with_windows(select.windowed) %}
+    {% if not highwater._has_only_windows(select, outline) %} {{ return(false) }} {% endif %}
+    {% set text = highwater._outline_text(outline) %}
+    {{ return(not highwater._fits(".* in [(] select [^()]* _hw_window [)].*", text)) }}
 {% endmacro %}

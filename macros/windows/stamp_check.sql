@@ -112,6 +112,7 @@
         the watermark would come from the model's {{ stamp.sql }} ({{ watermark }}), which is
         ahead of the {{ window.column }} that since_watermark filters, so rows would be missed.
         {{ highwater._how_to_select_the_stamp(window) }}
+        If the SELECT joins or totals the filtered rows, use highwater.derive instead.
     {% endset %}
     {% do highwater._refuse(message) %}
 {% endmacro %}

@@ -1,5 +1,6 @@
 {# Where the last load left off, as far as the log and the table agree on it:
      last              the log's latest row for the table, or none
+     logged            its settings, or {}
      columns           the table's columns
      is_new            there is no table, or only an empty one with no log
      is_adopted        the table has no log
@@ -11,8 +12,10 @@
      wide_window       a condition for the stored rows in the window, if they are many
      latest_snapshot   for history, the time of the latest one, or none #}
 {% macro _read_state(run, spec, select) %}
+    {% set last = none if run.is_unit_test else highwater._last_load(run.logged_name) %}
     {% set state = {
-        "last": none if run.is_unit_test else highwater._last_load(run.logged_name),
+        "last": last,
+        "logged": last.settings if last else {},
         "columns": [],
         "is_new": true,
         "is_adopted": false,
@@ -56,7 +59,8 @@
     {% set settings = highwater._settings(run.model, spec, select.window) %}
     {% if not highwater._has_same_settings(last, settings) %}
         {% set is_rekeyed = last.settings.get("key", spec.key) != spec.key %}
-        {{ return({"doubt": other_settings, "is_rekeyed": is_rekeyed}) }}
+        {% set doubt = "as its unique_key has changed" if is_rekeyed else other_settings %}
+        {{ return({"doubt": doubt, "is_rekeyed": is_rekeyed}) }}
     {% elif not select.window %}
         {{ return(highwater._resume_from(run, spec, select, last, none)) }}
         {% elif "window" not in last.settings %}
@@ -81,8 +85,8 @@
     {% set has_watermark = stamp and watermark is not none %}
     {% set in_window = "false" %}
     {% if has_watermark and not run.options.backfill and highwater._engine_has("cheap_hashes") %}
-        {% set start = highwater._window_start(stamp, watermark, select.window.shortest_lookback) %}
-        {% set in_window = highwater._past(stamp, stamp.sql, start) %}
+        {% set position = {"stamp": stamp, "watermark": watermark} %}
+        {% set in_window = highwater._is_in_window(position, select.window) %}
     {% endif %}
 
     {% set query %}

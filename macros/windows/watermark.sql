@@ -36,3 +36,11 @@
     {% endset %}
     {{ return({"sql": highwater._one_line(predicate), "description": start ~ " until " ~ end}) }}
 {% endmacro %}
+
+
+{# The condition for a stamp, `value` or the model's own, to be in the next window. #}
+{% macro _is_in_window(state, window, value=none) %}
+    {% set lookback = window.shortest_lookback %}
+    {% set start = highwater._window_start(state.stamp, state.watermark, lookback) %}
+    {{ return(highwater._past(state.stamp, value or state.stamp.sql, start)) }}
+{% endmacro %}

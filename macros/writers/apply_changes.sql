@@ -15,7 +15,9 @@
     {% if table %}
         {% set keys = highwater._touched_keys(workspace, feed, events, kept) %}
         {% if has_truncates %}
-            {% set keys = highwater._with_truncated_keys(workspace, feed, keys, table, events) %}
+            {% set keys = highwater._with_truncated_keys(
+                workspace, feed, keys, table, events, kept
+            ) %}
         {% endif %}
         {% set is_touched = highwater._has_key_in(feed.key, "stored_rows", keys) %}
         {% set stored = highwater._stored_state(load, is_touched, "table") %}
@@ -56,21 +58,21 @@
         )
     {% endset %}
     select 1
-    from {{ batch_rows }} as arrived
+    from {{ batch_rows }} as new_event
     where
         {% if watermark is none %}
             {#- The feed's past is read each time, with the event that overtook it. #}
-            not {{ highwater._has_key_in(feed.key, "arrived", repeats) }}
+            not {{ highwater._has_key_in(feed.key, "new_event", repeats) }}
         {% else %}
             {{ feed.stamp.sql }} > {{ highwater._stamp_literal(feed.stamp.type, watermark) }}
-            and not {{ highwater._has_key_in(feed.identity, "arrived", applied) }}
+            and not {{ highwater._has_key_in(feed.identity, "new_event", applied) }}
         {% endif %}
         and exists (
             select 1
             from {{ applied }} as applied
             where
-                {{ highwater._equal(feed.key, "applied", "arrived") }}
-                and {{ highwater._is_older(feed.order, "arrived", "applied") }}
+                {{ highwater._equal(feed.key, "applied", "new_event") }}
+                and {{ highwater._is_older(feed.order, "new_event", "applied") }}
         )
 {% endmacro %}
 
@@ -90,6 +92,18 @@
 {% macro _ties_with_applied(plan, feed, events, applied, ledger) %}
     {% set upsert, delete = feed.kinds.upsert, feed.kinds.delete %}
     {% set sent_in_full = highwater._without(feed.compared, feed.identity + feed.markers) %}
+    {% set values_differ %}
+        {{ highwater._differ(sent_in_full, "events", "applied") }}
+        {%- for column in feed.markers if highwater._named(feed.compared, [column.name]) %}
+            or (
+                {{ highwater._differ([column], "events", "applied") }}
+                {%- for side in ["events.", "applied."] %}
+                    {%- set qualified = dict(column, quoted=side ~ column.quoted) %}
+                    and not {{ highwater._is_marked(qualified) }}
+                {%- endfor %}
+            )
+        {%- endfor %}
+    {% endset %}
     {% set arrival = [] if plan.reads == "everything" else feed.arrival %}
     {% set clashes %}
         select {{ highwater._list(feed.identity, "events.") }}
@@ -102,7 +116,7 @@
                 events._hw_kind <> applied._hw_kind
                 or (
                     events._hw_kind = {{ upsert }}
-                    and {{ highwater._differ(sent_in_full, "events", "applied") }}
+                    and ({{ values_differ }})
                     and {{ highwater._differ(arrival, "events", "applied") }}
                 )
             )

@@ -1,15 +1,16 @@
 {# With deletes='keep', a derive model's input purges old rows, and the groups that lose rows that
    way must keep what they have. The rows that are left cannot tell which groups those are. So a
-   census beside the table keeps each group's row count and first stamp, to compare with. #}
+   census beside the table keeps each group's row count and age, to compare with. #}
 {# The census as it is now, staged, or none if the load needs none. #}
 {% macro _census(load) %}
     {% if not (load.spec.keeps_purged and load.survey.follows) or load.plan.reads == "nothing" %}
         {{ return(none) }}
     {% endif %}
     {% set stored = highwater._existing_beside(this, "groups") if load.run.table else none %}
+    {% set purging = highwater._purging_follows(load.survey.follows, load.shape) %}
     {% set queries = [] %}
-    {% for follow in highwater._purging_follows(load.survey.follows, load.shape) %}
-        {% do queries.append(highwater._subquery(highwater._census_of(load, follow, stored))) %}
+    {% for follows in highwater._by_grouping(purging).values() %}
+        {% do queries.append(highwater._subquery(highwater._census_of(load, follows, stored))) %}
     {% endfor %}
     {{ return(highwater._step(load.workspace, "census", queries | join(" union all "), "table")) }}
 {% endmacro %}
@@ -33,113 +34,151 @@
 {% endmacro %}
 
 
-{# A group is cut once it is gone, or has lost rows while it held the input's oldest. It stays so
-   unless all its rows come back. #}
-{% macro _census_of(load, follow, stored) %}
-    {% set stamp = highwater._since_stamp(follow) if follow.since else none %}
-    {% set stamp_type = stamp.sql_type if stamp else "integer" %}
-    {% set has_age = stamp or highwater._group_times(follow, load.shape) %}
-    {% set held_oldest = "is_oldest or earlier_stamp <= horizon" if has_age else "true" %}
+{# A purge takes rows from the oldest groups, where an ordinary delete takes them from any. So a
+   group is cut when it has lost rows, and so have most of the groups up to its age. New rows can
+   hide a loss: a group whose first row is gone is cut too, if every older one has lost rows. #}
+{% macro _census_of(load, follows, stored) %}
+    {% set grouping = highwater._literal(highwater._grouping(follows[0])) %}
+    {% set stamps = highwater._census_stamps(follows) %}
+    {% set times = highwater._group_times(follows[0], load.shape) %}
+    {% set stamp_type = stamps[0].sql_type if stamps else "integer" %}
+    {% set age_type = times[0].type if times else stamp_type %}
+    {% set present = highwater._present_groups(follows, stamps, load.shape) %}
+    {% set earlier = highwater._earlier_groups(load, follows[0], stored) %}
     {% set query %}
-        select
-            '{{ follow.id }}' as input,
-            group_id,
-            case when is_cut then earlier_count else present_count end as row_count,
-            case when is_cut then earlier_first else cast(present_first as varchar) end
-                as first_stamp,
-            is_cut
-        from (
+        with compared as (
+            select
+                coalesce(present.group_id, earlier.group_id) as group_id,
+                coalesce(cast(earlier.age as {{ age_type }}), present.age) as age,
+                present.age as present_age,
+                present.row_count as present_count,
+                present.first_stamp as present_first,
+                earlier.row_count as earlier_count,
+                earlier.rows_left as earlier_left,
+                cast(earlier.first_stamp as {{ stamp_type }}) as earlier_first,
+                coalesce(earlier.is_cut, false) as was_cut
+            from ({{ present }}) as present
+            full join ({{ earlier.sql }}) as earlier on earlier.group_id = present.group_id
+        ),
+
+        changed as (
             select
                 *,
-                coalesce(
-                    case
-                        when present_count is null then true
-                        when was_cut is null then is_unseen_purge and is_oldest
-                        when was_cut then not coalesce(
-                            present_count >= earlier_count
-                            and coalesce(present_first <= earlier_stamp, present_first is null),
-                            false
-                        )
-                        when present_count < earlier_count then {{ held_oldest }}
-                        else earlier_stamp < horizon and is_any_gone
-                    end,
-                    false
-                ) as is_cut
-            from (
-                select
-                    coalesce(present.group_id, earlier.group_id) as group_id,
-                    present.row_count as present_count,
-                    present.first_stamp as present_first,
-                    present.is_oldest,
-                    earlier.row_count as earlier_count,
-                    earlier.first_stamp as earlier_first,
-                    cast(earlier.first_stamp as {{ stamp_type }}) as earlier_stamp,
-                    earlier.is_cut as was_cut,
-                    min(present.first_stamp) over () as horizon,
-                    bool_or(present.group_id is null and not earlier.is_cut) over () as is_any_gone,
-                    bool_and(earlier.row_count is null) over ()
-                        and bool_or(earlier.is_cut) over () as is_unseen_purge
-                from ({{ highwater._present_groups(follow, stamp, load.shape) }}) as present
-                full join ({{ highwater._earlier_groups(load, follow, stored) }}) as earlier
-                    on earlier.group_id = present.group_id
-            ) as compared
-        ) as judged
+                coalesce(present_count < earlier_count, present_count is null) as has_lost_rows,
+                coalesce(present_first > earlier_first, {{ earlier.is_guess | lower }})
+                    as has_lost_first_row,
+                coalesce(present_count >= earlier_count, false)
+                    and coalesce(present_first <= earlier_first, true) as has_recovered
+            from compared
+        ),
+
+        ranked as (
+            select
+                *,
+                count(*) over up_to_its_age as group_count,
+                {{ highwater._count_if("has_lost_rows") }} over up_to_its_age as loser_count
+            from changed
+            window up_to_its_age as (partition by was_cut order by age nulls first)
+        ),
+
+        judged as (
+            select
+                *,
+                case
+                    when was_cut then not has_recovered
+                    when has_lost_rows then age is null or loser_count * 2 > group_count
+                    else has_lost_first_row and loser_count > 0 and loser_count = group_count - 1
+                end as is_cut
+            from ranked
+        )
+
+        select
+            {{ grouping }} as grouped_by,
+            group_id,
+            case when is_cut or present_count is null then earlier_count else present_count end
+                as row_count,
+            coalesce(present_count, 0) as rows_left,
+            cast(case when is_cut then earlier_first else present_first end as varchar)
+                as first_stamp,
+            cast(case when is_cut then age else coalesce(present_age, age) end as varchar) as age,
+            is_cut,
+            coalesce(is_cut and was_cut and present_count > earlier_left, false) as has_grown
+        from judged
     {% endset %}
     {{ return(query) }}
 {% endmacro %}
 
 
-{# The input's groups. Those that hold its first stamp, or its earliest time, are the oldest. #}
-{% macro _present_groups(follow, stamp, shape) %}
-    {% set columns = highwater._group_columns(follow, shape.columns) %}
-    {% set times = highwater._group_times(follow, shape) %}
-    select
-        {{ highwater._checksum(columns) }} as group_id,
-        _hw_rows as row_count,
-        _hw_first as first_stamp,
-        {% for column in times[:1] %}
-            {{ column.quoted }} = min({{ column.quoted }}) over () or
-        {% endfor %}
-        _hw_first = min(_hw_first) over () as is_oldest
-    from
-        (
-            select
-                {%- for column, by in zip(columns, follow.by) %}
-                    cast({{ by.sql }} as {{ column.type }}) as {{ column.quoted }},
-                {%- endfor %}
-                count(*) as _hw_rows,
-                min({{ stamp.sql if stamp else "cast(null as integer)" }}) as _hw_first
-            from {{ follow.input }} as {{ highwater._quote(follow.name) }}
-            group by {{ range(1, columns | length + 1) | join(", ") }}
-        ) as grouped
+{# The follows' stamps, if all have one of the same type. #}
+{% macro _census_stamps(follows) %}
+    {% set stamps = [] %}
+    {% for follow in follows if follow.since %}
+        {% do stamps.append(highwater._since_stamp(follow)) %}
+    {% endfor %}
+    {% set types = stamps | map(attribute="type") | unique | list %}
+    {{ return(stamps if stamps | length == follows | length and types | length == 1 else []) }}
 {% endmacro %}
 
 
-{# The groups of the last census. A table that has none yet may have been built before a purge: its
-   groups that the SELECT no longer gives count as cut. #}
+{# The inputs' groups. A group's age is the time that it goes by or, with none, its first stamp. #}
+{% macro _present_groups(follows, stamps, shape) %}
+    {% set columns = highwater._group_columns(follows[0], shape.columns) %}
+    {% set times = highwater._group_times(follows[0], shape) %}
+    {% set query %}
+        select
+            {{ highwater._checksum(columns) }} as group_id,
+            count(*) as row_count,
+            min(_hw_stamp) as first_stamp,
+            {{ times[0].quoted if times else "min(_hw_stamp)" }} as age
+        from (
+            {%- for follow in follows %}
+            {{ "union all" if not loop.first }}
+            select
+                {%- for column, by in zip(columns, follow.by) %}
+                cast({{ by.sql }} as {{ column.type }}) as {{ column.quoted }},
+                {%- endfor %}
+                {{ stamps[loop.index0].sql if stamps else "cast(null as integer)" }} as _hw_stamp
+            from {{ follow.input }} as input_rows
+            {%- endfor %}
+        ) as input_rows
+        group by {{ highwater._list(columns) }}
+    {% endset %}
+    {{ return(query) }}
+{% endmacro %}
+
+
+{# The groups of the last census, as `sql`. A table that has none may have been built before a
+   purge. Its groups that the SELECT no longer gives are then taken as purged, which `is_guess`. #}
 {% macro _earlier_groups(load, follow, stored) %}
-    {% set counted = "select 1 from " ~ stored ~ " where input = '" ~ follow.id ~ "'" %}
-    {% set group_id = highwater._checksum(highwater._group_columns(follow, load.shape.columns)) %}
+    {% set counted %}
+        select * from {{ stored }}
+        where grouped_by = {{ highwater._literal(highwater._grouping(follow)) }}
+    {% endset %}
     {% if stored and highwater._has_rows(counted) %}
-        select group_id, row_count, first_stamp, is_cut
-        from {{ stored }}
-        where input = '{{ follow.id }}'
-    {% else %}
+        {{ return({"sql": counted, "is_guess": false}) }}
+    {% endif %}
+
+    {% set shape = load.shape %}
+    {% set group_id = highwater._checksum(highwater._group_columns(follow, shape.columns)) %}
+    {% set gone %}
         select
             group_id,
             cast(null as bigint) as row_count,
+            0 as rows_left,
             cast(null as varchar) as first_stamp,
-            true as is_cut
-        from
-            (
-                {% if load.run.table %}
-                    select {{ group_id }} as group_id
-                    from ({{ highwater._stored_rows(load.shape, load.run.table) }}) as stored
-                    except
-                    select {{ group_id }}
-                    from ({{ highwater._source_rows(load.shape, load.reading.whole_sql) }}) as fresh
-                {% else %}select '' as group_id where false
-                {% endif %}
-            ) as gone
-    {% endif %}
+            cast(null as varchar) as age,
+            false as is_cut
+        from (
+            {% if load.run.table %}
+                select {{ group_id }} as group_id
+                from ({{ highwater._stored_rows(shape, load.run.table) }}) as stored
+                except
+                select {{ group_id }}
+                from ({{ highwater._source_rows(shape, load.reading.whole_sql) }}) as fresh
+            {% else %}
+                select '' as group_id where false
+            {% endif %}
+        ) as gone
+    {% endset %}
+    {{ return({"sql": gone, "is_guess": true}) }}
 {% endmacro %}

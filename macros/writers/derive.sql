@@ -18,10 +18,20 @@
     {% set rows = highwater._stored_rows(shape, load.run.table, batch.scope) %}
     {% set in_scope = highwater._scoped(rows, load.plan.scopes) %}
     {% set all_stored = highwater._step(workspace, "stored", in_scope, "table") %}
-    {% set is_kept = highwater._is_in_cut_group(load.spec, shape.columns, census) %}
-    {% set is_plain = shape.key and load.state.is_trusted %}
-    {% set incoming = highwater._numbered_twins(shape, batch.rows, is_kept, is_plain) %}
-    {% set stored = highwater._numbered_twins(shape, all_stored, is_kept, is_plain) %}
+    {% set is_kept = highwater._is_in_kept_group(load.spec, shape.columns, census) %}
+    {% set is_unique = shape.key and load.state.is_trusted %}
+    {% set incoming = highwater._numbered_twins(shape, batch.rows, is_kept, is_unique) %}
+    {% if census and shape.key %}
+        {# A row that has moved to another group was not purged. #}
+        {% set has_moved = highwater._alike(shape.key, "moved", "all_rows") %}
+        {% set is_kept %}
+            (
+                {{ is_kept }}
+                and not exists (select 1 from {{ incoming }} as moved where {{ has_moved }})
+            )
+        {% endset %}
+    {% endif %}
+    {% set stored = highwater._numbered_twins(shape, all_stored, is_kept, is_unique) %}
     {% set is_same %}
         {{ highwater._alike(shape.merge_key, "incoming", "stored") }}
         and incoming._hw_twin = stored._hw_twin
@@ -50,24 +60,25 @@
         "sql": sql,
         "checks": checks,
         "stored": all_stored,
-        "kept": "select * from " ~ all_stored ~ " where " ~ is_kept if census else none,
+        "kept": census and "select * from " ~ all_stored ~ " as all_rows where " ~ is_kept,
+        "frozen": census and "select * from " ~ census ~ " where has_grown",
         "census": census,
     })) }}
 {% endmacro %}
 
 
 {# The rows that are not kept as they are, each with its number `_hw_twin` among `_hw_twins`. #}
-{% macro _numbered_twins(shape, rows, is_kept, has_none) %}
+{% macro _numbered_twins(shape, rows, is_kept, is_unique) %}
     {% set twins = "partition by " ~ highwater._engine("row_hash", shape.merge_key) | trim %}
     (
         select
             *,
-            {% if has_none %} 1 as _hw_twin, 1 as _hw_twins
+            {% if is_unique %} 1 as _hw_twin, 1 as _hw_twins
             {% else %}
                 row_number() over ({{ twins }}) as _hw_twin,
                 count(*) over ({{ twins }}) as _hw_twins
             {% endif %}
-        from {{ rows }} as numbered
+        from {{ rows }} as all_rows
         where not {{ is_kept }}
     )
 {% endmacro %}

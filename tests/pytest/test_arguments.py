@@ -101,7 +101,6 @@ def test_a_window_needs_a_writer(project):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("select id, count(*) n, max(at_time) at_time from FROM WINDOW group by id", "having"),
         (
             "select * from FROM {% if load_relation(this) %} where id > 1 {% endif %}",
             "use is_incremental()",
@@ -118,7 +117,7 @@ def test_a_window_needs_a_writer(project):
 )
 def test_a_model_that_would_go_wrong_silently_is_refused(project, body, words):
     project.source((1, "a", at("10:00")))
-    body = body.replace("FROM", SOURCE).replace("WINDOW", project.filter("'at_time'"))
+    body = body.replace("FROM", SOURCE)
     project.model("upsert(version='at_time', deletes='hard')", body, unique_key="id")
     project.refused(words)
 

@@ -301,3 +301,16 @@ def test_with_old_key_the_ledger_keeps_spent_events_for_30_days(project):
     project.age_log(days=31)
     project.run()
     assert project.rows("id, seq", "m__highwater_ledger") == [(1, 1), (1, 2), (1, 5), (2, 2)]
+
+
+def test_a_late_truncate_also_clears_the_values_from_before_it(project):
+    project.cdc(unchanged="~")
+    deliver(project, [(1, "I", 1, "x"), (1, "U", 3, "~")], [(None, "T", 2, None)])
+    assert project.rows() == [(1, None)]
+
+
+def test_two_events_at_one_place_are_refused_where_values_may_be_marked(project):
+    project.cdc(unchanged="~")
+    deliver(project, [(1, "I", 1, "x")])
+    project.source((1, "I", 1, "y", at("10:00", day=2)))
+    project.refused("applied before")

@@ -2,7 +2,7 @@
 
 import pytest
 from harness import at
-from marts import BY_CUSTOMER, CUSTOMERS, MARTS, ORDERS, Mart, order, write_parents
+from marts import BY_CUSTOMER, CUSTOMERS, MARTS, ORDERS, Mart, order, with_refs, write_parents
 
 FIRST = [order(1, 1), order(2, 1, 20, day=2), order(3, 2, 5, day=3), order(4, 3, day=3)]
 TOTALS = MARTS["totals"]
@@ -40,7 +40,6 @@ def scoped(shop, mart, *statements):
     return output
 
 
-@pytest.mark.core
 def test_an_order_that_moves_or_goes_leaves_both_groups_right(shop):
     prove(shop, TOTALS)
     output = scoped(shop, TOTALS, "update src set customer = 2 where id = 1")
@@ -187,7 +186,7 @@ def test_a_running_total_that_follows_by_day_is_refused_when_an_old_day_changes(
 
 def test_a_wrong_follows_that_passed_its_first_test_is_refused_at_the_reconcile(shop):
     # Customer 2 is billed for customer 1.
-    billed = "case when customer = 1 then 2 else customer end"
+    billed = "greatest(customer, 2)"
     mart = Mart(f"select {billed} as customer, amount from @orders", BY_CUSTOMER)
     prove(shop, mart)
     shop.sql("update src set amount = 99 where id = 1")
@@ -228,7 +227,6 @@ def test_a_follows_that_cannot_work_is_refused(shop, follow, words):
     shop.refused(*words, flags=["--select", "m"])
 
 
-@pytest.mark.core
 def test_two_raw_sources_each_have_a_watermark(project):
     union = Mart(
         "select day, sum(amount) as total from "
@@ -275,7 +273,7 @@ def test_groups_that_a_purge_has_cut_into_keep_their_totals(project, by):
     project.sql("update src set amount = 1 where id = 3")
     assert "kept 2 rows" in project.run(reconcile=True)
     project.add(order(9, 2, day=2, clock="12:00"), order(10, 4, 7, day=4, clock="12:00"))
-    project.run("--full-refresh")
+    assert "left out new rows for 1 group" in project.run_anyway("--full-refresh")
     assert [total for _, total in project.rows(f"{by}, total")] == [10, 20, 11, 7]
 
 
@@ -403,3 +401,108 @@ def test_large_changes_read_everything_and_the_record_stays_bounded(shop):
     assert shop.rows("sum(_hw_rows)", recorded) == [(60_000,)]
     assert "cannot tell which rows" in shop.run()
     MARTS["details"].check(shop)
+
+
+def test_a_customer_who_stops_joining_reaches_the_null_city(shop):
+    join = "left join @customers as c on c.customer = o.customer and c.city <> 'closed'"
+    mart = Mart(
+        f"select o.id, c.city from @orders as o {join}",
+        ("@orders, 'id'", "@customers, 'city'"),
+        "id",
+    )
+    prove(shop, mart)
+    scoped(shop, mart, "update other set city = 'closed' where customer = 1")
+
+
+DOUBTFUL = {
+    "rollup": "select day, sum(amount) as total from @orders group by rollup (day)",
+    "view": "select * from @running",
+    "month": "select id, day, sum(amount) over (partition by date_trunc('month', day) order by id) "
+    "as total from @orders",
+    "limit": "select id, day, amount from @orders order by amount desc, id limit 2",
+}
+
+
+@pytest.mark.parametrize("shape", DOUBTFUL)
+def test_sql_that_may_reach_further_is_tested_on_every_run(shop, shape):
+    running = "select id, day, sum(amount) over (order by id) as total from {{ ref('orders') }}"
+    shop.write("models/running.sql", running)
+    prove(shop, Mart(DOUBTFUL[shape], ("@orders, 'day'",)))
+    shop.sql("update src set amount = 1 where id = 2")
+    shop.run("--select", "orders")
+    if shape == "rollup":
+        assert "rollup may reach further" in shop.run()
+    else:
+        shop.refused("did not reach", flags=["--select", "m"])
+
+
+def test_a_null_under_not_in_is_not_missed(shop):
+    select = "select customer from @customers where customer not in (select customer from @orders)"
+    mart = Mart(select, MARTS["without_orders"].follows)
+    prove(shop, mart)
+    scoped(shop, mart, "delete from src where id = 3")
+    shop.add(order(5, None))
+    shop.run("--select", "orders")
+    shop.refused("did not reach", flags=["--select", "m"])
+
+
+def test_a_table_may_become_empty_when_its_parents_say_so(shop):
+    mart = Mart(
+        'select amount as "group" from @orders where amount = 20',
+        ("@orders, {'group': 'o.amount'}",),
+    )
+    prove(shop, mart)
+    scoped(shop, mart, "update src set amount = 1")
+    assert shop.rows("*") == []
+
+
+def test_an_edit_that_was_accepted_unread_is_repaired_later(shop):
+    prove(shop, TOTALS)
+    doubled = Mart(TOTALS.sql.replace("sum(amount)", "sum(2 * amount)"), BY_CUSTOMER, "customer")
+    doubled.write(shop)
+    shop.run(skip_reconcile=True)
+    assert shop.log().written == 0
+    shop.add(order(5, 1))
+    shop.run()
+    doubled.check(shop)
+
+
+def test_a_table_that_a_watermarked_view_joins_is_watched(project):
+    project.source(order(1, 1), columns=ORDERS)
+    columns = f"{CUSTOMERS}, created timestamp(6)"
+    project.source((1, "Oslo", at("01:00")), columns=columns, table="other")
+    view = (
+        "select o.id, o.at_time, c.city from #src as o join #other as c on c.customer = o.customer"
+    )
+    project.write("models/joined.sql", with_refs(view))
+    mart = Mart("select id, city from @joined", ("@joined, 'id', since='at_time'",), "id")
+    mart.write(project, deletes="hard")
+    project.run()
+    project.sql("update other set city = 'Rome'")
+    assert "the source other changed" in project.run()
+    assert project.rows("city") == [("Rome",)]
+
+
+def test_a_purge_that_spares_some_rows_is_told_from_an_ordinary_delete(project):
+    RAW_DAYS.write(project, deletes="keep")
+    days = [day for day in range(1, 11) for _ in range(2)]
+    project.source(*[order(n, 1, day=day) for n, day in enumerate(days)], columns=ORDERS)
+    project.run()
+    project.sql("delete from src where id in (1, 3, 16, 18, 19)")
+    project.run(reconcile=True)
+    assert [total for _, total in project.rows("day, total")] == [20] * 8 + [10, 20]
+
+    # The last day was emptied, but not by the purge, so it can fill again.
+    project.add(order(20, 1, 3, day=10, clock="12:00"))
+    project.run()
+    assert project.rows("total", "m where day = date '2020-01-10'") == [(3,)]
+
+
+def test_a_row_that_moves_out_of_a_kept_group_is_not_doubled(project):
+    mart = Mart("select id, day from #src", RAW_DAYS.follows, "id")
+    mart.write(project, deletes="keep")
+    project.source(order(1, 1, clock="01:00"), order(2, 1, day=2), columns=ORDERS)
+    project.run()
+    project.source(order(1, 1, day=3, clock="12:00"), order(2, 1, day=2))
+    project.run()
+    mart.check(project)

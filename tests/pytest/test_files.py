@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import os
 import random
@@ -95,7 +96,7 @@ def test_files_feed_apply_changes(project):
     parquet(project, 2, "from (values (1, 'D', 3), (2, 'I', 4)) t(id, op, seq)")
     project.run()
     parquet(project, 1, "select 1 id, 'I' op, 1 seq")
-    project.run()
+    project.run_anyway()
     assert project.rows("id") == [(2,)]
 
 
@@ -181,6 +182,14 @@ def test_a_csv_as_people_save_it_gives_the_clean_result(project):
         "padded": CLEAN.replace(",", ", ").replace("Ann,  B", "Ann, B"),
         "separator_line": "sep=,\n" + CLEAN,
         "exponent": CLEAN.replace("1.50", "15e-1"),
+        "old_mac": CLEAN.replace("\n", "\r"),
+        "mixed_line_ends": "Report\r\n" + CLEAN,
+        "bom_and_wrapped_title": '\ufeff"Sales\nJanuary",\n' + CLEAN,
+        "spaces": CLEAN + "   \n",
+        "german": "id;name;amount;day\n1;Ann, B;1,5;13.01.2020\n2;;20;01.02.2020\n",
+        "american": CLEAN.replace("2020-01-13", "1/13/2020").replace("2020-02-01", "2/1/2020"),
+        "named": CLEAN.replace("2020-01-13", "13 Jan 2020").replace("2020-02-01", '"Feb 1, 2020"'),
+        "compact": CLEAN.replace("-", ""),
         "no_last_newline": CLEAN.strip(),
         "reordered": (
             'day,extra,amount,name,id\n2020-01-13,x,1.5,"Ann, B",1\n2020/02/01,y,20,"",2\n'
@@ -200,29 +209,37 @@ def test_a_csv_that_could_be_misread_is_refused_with_the_cause(project):
     header = "id,name,amount,day\n"
     filler = "".join(f"{n},a,1,2020-01-01\n" for n in range(10, 30000))
     cases = {
-        "short_row": (header + "1,a,1\n" + filler, "Expected Number of Columns"),
-        "long_row": (header + filler + "1,a,1,2020-01-01,x\n", "Expected Number of Columns"),
+        "short_row": (header + "1,a,1\n" + filler, "line 2 of"),
+        "long_row": (header + filler + "1,a,1,2020-01-01,x,y,z\n", "line 29992 of"),
+        "footer": (CLEAN + "\nTotal: 2\n", "line 5 of"),
         "fraction": (header + filler + "1.5,a,1,2020-01-01\n", "a whole number"),
         "rounding": (header + "1,a,1.005,2020-01-01\n", "at most 2 places"),
         "overflow": (header + "99999999999,a,1,2020-01-01\n", "does not fit INTEGER"),
-        "decimal_comma": ("id;name;amount;day\n1;a;1,50;2020-01-01\n", "not a comma"),
+        "both_marks": ("id;name;amount;day\n1;a;1,50;\n2;a;1.50;\n", "both decimal"),
+        "comma_thousands": (header + '1,a,"1,200",\n', "decimal='.'"),
+        "both_orders": (header + "1,a,1,13/01/2020\n2,a,1,01/13/2020\n", "both day-first"),
+        "either_order": (header + "1,a,1,01/02/2020\n", "date_format="),
+        "not_available": (header + "1,a,NA,\n", "`null_values`"),
+        "after_quote": (header + '1,"a"b,1,\n', "quote"),
+        "unclosed_last": ('id,amount,day,name\n1,1,,"a\n2,1,,b\n', "quote"),
+        "two_headers": (CLEAN + CLEAN, "repeats its header"),
+        "long_line": (header + f"1,{'x' * 3_000_000},1,\n", "over 2 MB"),
         "thousands": ("id;name;amount;day\n1;a;1.200;2020-01-01\n", "thousands"),
-        "day_first": (header + "1,a,1,01-02-03\n", "day-first"),
+        "day_first": (header + "1,a,1,01-02-03\n", "`date_format`"),
         "time_in_date": (header + "1,a,1,2020-01-01 10:00\n", "does not fit DATE"),
         "misspelled": (CLEAN.replace("amount", "ammount"), "lacks amount but has ammount"),
         "headless": ("1,a,1,2020-01-01\n", "names none of the declared"),
         "titled_long_row": (
             f"Report\n{header}1,a,1,2020-01-01,x\n".replace("\n", "\r\n"),
-            "Expected Number",
+            "line 3 of",
         ),
         "unclosed": (header + '1,"a,1,2020-01-01\n2,b,1,2020-01-01\n', "quote"),
-        "bom_and_wrapped_title": ('\ufeff"Sales\nJanuary",\n' + CLEAN, "title"),
-        "mixed_line_ends": ("Report\r\n" + CLEAN, "line ends"),
         "open_quote": ('"Report\n' + header + "1,a,1,2020-01-01\n", "quote"),
         "whole_thousands": (header + "12.000,a,1,2020-01-01\n", "thousands"),
-        "utf_16": (CLEAN.encode("utf-16-le"), "UTF-8"),
+        "utf_16": (CLEAN.encode("utf-16"), "encoding="),
+        "utf_16_unmarked": (CLEAN.encode("utf-16-le"), "encoding="),
         "twice": ("id,name,amount,day,ID\n", "twice"),
-        "latin_1": ((header + "1,é,1,2020-01-01\n").encode("latin-1"), "UTF-8"),
+        "latin_1": ((header + "1,é,1,2020-01-01\n").encode("latin-1"), "encoding="),
     }
     results = load_each(
         project, "csv", {name: case[0] for name, case in cases.items()}, columns=TYPES
@@ -247,7 +264,7 @@ def test_times_in_files_keep_their_instant(project):
     assert [(plain, zoned.replace(tzinfo=None)) for _, plain, zoned in results["fine"]] == [
         (at("10:00"),) * 2
     ] * 2
-    assert "declare timestamptz" in results["offset_lost"]
+    assert "needs timestamptz" in results["offset_lost"]
     assert "does not fit" in results["too_fine"]
 
 
@@ -263,6 +280,8 @@ def test_json_lines_as_people_save_them_give_the_clean_result(project, declared)
         "clean": LINES,
         "crlf": LINES.replace("\n", "\r\n\r\n"),
         "bom": "\ufeff" + LINES,
+        "listed": "[" + LINES.strip().replace("\n", ",") + "]",
+        "indented": "[\n  " + LINES.strip().replace("\n", ",\n  ").replace(', "', ',\n"') + "\n]",
         "capitals": LINES.replace('"amount": 20', '"Amount": 20'),
     }
     if project.runner.is_dbt_2:
@@ -277,7 +296,7 @@ def test_json_values_are_exact_or_refused(project):
         "fraction": '{"id": 1.5}\n',
         "nested": '{"id": 1, "parts": [1.7]}\n',
         "broken": '{"id": 1}\n{"id": \n',
-        "listed": '[{"id": 1}]\n',
+        "numbers": "[1, 2]",
     }
     results = load_each(
         project, "jsonl", files, columns={"id": "int", "amount": "decimal(38,20)", "parts": "int[]"}
@@ -323,7 +342,7 @@ def test_folders_have_types_that_sort_rightly(project):
     project.run()
     assert project.rows("status, dt, hour") == [("new", date(2020, 1, 10), 10), (None, None, 1)]
     project.write("files/dt=31-01-20/hour=1/a.jsonl", '{"id": 3}')
-    project.refused("31-01-20", "day-first")
+    project.refused("31-01-20", "date_format")
 
 
 @pytest.mark.parametrize("newer", ["2020-01-02", "2099-01-01"])
@@ -386,7 +405,7 @@ def test_any_mix_of_csv_dialects_reads_as_it_was_written(project):
         writer.writerows(chance.choice([[], [], [[]], [["Sales"], []], [["Sales\nJanuary", ""]]]))
         writer.writerow(["ID", "Name", chance.choice(["note", "wrapped\nnote"])])
         writer.writerows([(*row, "x") for row in rows])
-        bom = "" if "January" in text.getvalue() else chance.choice(["", "\ufeff"])
+        bom = chance.choice(["", "\ufeff"])
         project.write(f"files/m/dt=2020-01-01/{number}.csv", bom + text.getvalue())
         expected += rows
     model(project, "csv", columns={"id": "int", "name": "varchar"})
@@ -398,3 +417,99 @@ def test_a_space_after_each_separator_is_not_part_of_the_text(project):
     files = {"padded": "id, name\n1, Ann\n", "plain": "id,name\n1, Ann\n"}
     results = load_each(project, "csv", files, columns={"id": "int", "name": "varchar"})
     assert results == {"padded": [(1, "Ann")], "plain": [(1, " Ann")]}
+
+
+@pytest.mark.parametrize(("extension", "text"), [("csv.gz", CLEAN), ("jsonl.gz", LINES)])
+def test_gzipped_files_are_read(project, extension, text):
+    files = {"zipped": gzip.compress(text.encode())}
+    assert load_each(project, extension, files, columns=TYPES) == {"zipped": RESULT}
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
+def test_arguments_settle_what_a_file_cannot_tell(project, encoding):
+    header = "id;name;amount;day\n"
+    files = {
+        "settled": f"{header}1.000;é;1.200;01/02/20\n2;NA;-;2020-03-04\n".encode(encoding),
+        "other_mark": f"{header}1;a;1.5;\n".encode(encoding),
+    }
+    options = {"decimal": ",", "date_format": ["%d/%m/%Y", "%d/%m/%y"], "null_values": ["NA", "-"]}
+    results = load_each(project, "csv", files, columns=TYPES, encoding=encoding, **options)
+    assert results["settled"] == [
+        (2, None, None, date(2020, 3, 4)),
+        (1000, "é", 1200, date(2020, 2, 1)),
+    ]
+    assert "1.5 (with a decimal comma)" in results["other_mark"]
+
+
+def test_each_file_is_read_in_its_own_spelling(project):
+    columns = {"id": "int", "amount": "decimal(9,2)", "sold": "timestamp"}
+    model(project, "csv", columns=columns)
+    rows = [
+        "1;1.204,50;31.01.2020 10:00",
+        "2;1,204.50;1/31/2020 10:00 AM",
+        "3;1 204,5;2020-01-31 10:00",
+    ]
+    for number, row in enumerate(rows):
+        project.write(f"files/m/dt=2020-01-01/{number}.csv", f"id;amount;sold\n{row}\n")
+    project.run()
+    assert project.rows("amount, sold") == [(Decimal("1204.5"), at("10:00", day=31))] * 3
+
+
+def test_a_column_that_was_added_later_is_null_before(project):
+    model(project, "csv", columns={"id": "int", "province_state": "varchar", "tier": "int"})
+    project.write("files/m/dt=2020-01-01/a.csv", "id,Province/State,memo,Latitude\n1,a,x,0\n")
+    project.refused("lacks tier but has memo")
+    project.write("files/m/dt=2020-01-02/a.csv", "id,Province_State,memo,tier\n2,b,x,7\n")
+    project.run()
+    project.write("files/m/dt=2020-01-03/a.csv", "id,province_state,memo\n3,c,x\n")
+    project.run()
+    assert project.rows("province_state, tier") == [("a", None), ("b", 7), ("c", None)]
+
+    for day, heading in [("2020-01-04", "level"), ("2019-01-01", "tiers")]:
+        renamed = project.write(f"files/m/dt={day}/a.csv", f"id,province_state,{heading}\n4,d,1\n")
+        project.refused(f"lacks tier but has {heading}")
+        renamed.unlink()
+
+
+@pytest.mark.parametrize("name", ["sales-20200131", "sales_2020_01_31", "x\\dt=2020-01-31\\a"])
+def test_a_date_in_a_files_name_is_its_partition(project, name):
+    files = "{{ highwater.changed_files('files/*.jsonl', overlap_days=1) }}"
+    project.model("upsert(deletes='keep')", f"select * from {files}", unique_key="id")
+    project.write(f"files/{name}.jsonl", '{"id": 1}')
+    project.run()
+    assert project.rows("partition", "highwater_file_log") == [("2020-01-31",)]
+
+
+@pytest.mark.parametrize("select", ["*", "id, dt"])
+def test_a_row_that_a_file_loses_is_deleted_unless_another_file_has_it(project, select):
+    files = "{{ highwater.changed_files('files/m/dt=*/*.parquet') }}"
+    project.model("upsert('hard', 'dt')", f"select {select} from {files}", unique_key="id")
+    parquet(project, 1, "select 3 id")
+    parquet(project, 2, "select unnest([1, 2, 3]) id")
+    project.run()
+    parquet(project, 2, "select 1 id")
+    assert "sent again" in project.run()
+    assert project.rows("id, day(dt)") == [(1, 2), (3, 1)]
+
+    parquet(project, 2, "select unnest([1, 4]) id")
+    project.run()
+    assert project.log().mode == ("incremental" if select == "*" else "reconcile")
+
+
+def test_with_no_version_a_late_file_does_not_overwrite_a_newer_one(project):
+    model(project, writer="upsert(deletes='keep')")
+    parquet(project, 2, "select 1 id, 'new' status")
+    project.run()
+    parquet(project, 1, "select 1 id, 'old' status")
+    project.refused("same id but different values", "`version`")
+
+
+@pytest.mark.slow
+def test_a_csv_larger_than_the_memory_limit(project):
+    project.targets(dev={"settings": {"memory_limit": "200MB", "threads": 2}})
+    files = "highwater.changed_files('files/*.csv', columns={'id': 'int', 'name': 'varchar'})"
+    project.model("upsert(deletes='keep')", f"select id from {{{{ {files} }}}}", unique_key="id")
+    file = project.write("files/large.csv", "")
+    duckdb.sql(f"copy (select i id, repeat('x', 1000) as name from range(300000) t(i)) to '{file}'")
+    project.run()
+    assert project.log().counts == (300000, 300000, 0, 0)

@@ -11,7 +11,6 @@ def reader(project, body, name="m", window="'at_time'"):
     project.model(WRITER, body + project.filter(window), name, unique_key="id")
 
 
-@pytest.mark.core
 def test_an_edited_select_reaches_every_row(project):
     project.upsert()
     project.source(*ROWS)
@@ -140,7 +139,7 @@ def test_changes_are_recorded_only_while_they_are_followed_and_unread(family):
     assert "parent__highwater_changes" not in family.tables()
 
 
-@pytest.mark.parametrize("how", [pytest.param("hard", marks=pytest.mark.core), "soft", "rebuild"])
+@pytest.mark.parametrize("how", ["hard", "soft", "rebuild"])
 def test_rows_that_come_back_to_the_source_return_at_once(project, how):
     project.upsert(deletes="soft" if how == "soft" else "hard")
     current = "m where _deleted_at is null" if how == "soft" else "m"

@@ -149,3 +149,12 @@ def test_a_key_that_stored_rows_lack_is_refused(project):
     project.run()
     project.upsert(select="id as number, at_time", key="number", deletes="keep")
     project.refused("its key now has number", "Rename the column")
+
+
+def test_the_widest_decimal_takes_more_places_if_its_values_fit(project):
+    project.upsert(None, version=None)
+    project.source((1, "1.25"), columns="id integer, total decimal(38,2)")
+    project.run()
+    project.source((1, "1.25"), (2, "0.0625"), columns="id integer, total decimal(38,4)")
+    project.run()
+    assert project.rows("id, total") == [(1, 1.25), (2, 0.0625)]

@@ -51,7 +51,10 @@ def test_every_written_row_is_a_full_builds_or_the_run_is_refused(project):
                 rows[key] = (key, chance.randrange(4), chance.randrange(9), at("10:00", day))
             project.source(*rows.values(), columns=None if day > 2 else COLUMNS)
 
-            before, everything = set(project.rows("*") if day > 2 else []), project.everything()
+            before, everything = (
+                set(project.rows("*") if "m" in project.tables() else []),
+                project.everything(),
+            )
             result = project.dbt("run", allow_mass_delete=True)
             if not result.success:
                 assert "changes the answer" in result.output or "ahead of" in result.output
@@ -62,7 +65,7 @@ def test_every_written_row_is_a_full_builds_or_the_run_is_refused(project):
                 assert after - before <= fresh, model
                 if "was edited" in result.output:
                     assert after == fresh, model
-                elif after - before and day > 2:
+                elif before and after - before:
                     outcomes.add("written")
             is_edited = not result.success or chance.random() < 0.2
 

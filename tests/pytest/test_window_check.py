@@ -224,3 +224,23 @@ def test_a_future_epoch_does_not_block_its_correction(project, deletes):
     project.source((1, "a", 1577872800), (2, "right", 1577872900))
     project.run()
     assert project.rows() == [(1, "a"), (2, "right")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "select o.* from (select * from SRC WINDOW) as o "
+        "join (select * from SRC WINDOW) as first on first.id = least(o.customer * 2 - 1, o.id)",
+        "select customer as id, max(ts) as ts from SRC WINDOW group by customer "
+        "having count(*) > 2 or customer = 2",
+    ],
+)
+def test_a_row_that_the_window_would_lose_is_loaded_or_refused(project, body):
+    write(project, body, "id")
+    project.source(*FIRST, columns=ORDERS)
+    project.run()
+    project.add(FOURTH, (5, 2, 1, at("00:00", 4)))
+    project.sql("update src set ts = timestamp '2020-01-04 00:00:00' where id = 3")
+    project.run()
+    plain = body.replace("SRC", "src").replace("WINDOW", "")
+    assert project.rows("*") == sorted(project.sql(plain))

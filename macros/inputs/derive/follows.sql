@@ -1,34 +1,41 @@
 {# The calls of changes(), each checked against the project and its input. A follow has the call's
    arguments (public/changes.sql), and:
-     id       the same for as long as the input and `by` are
+     id       tells it from the model's other follows in the log
      parent   the input as dbt/lineage.sql gives it, or none if it is not this target's
+     input    what to write after `from` to read it
      columns  the input's
      needed   the names of those that `by` uses #}
 {% macro _resolve_follows(spec, select, logic) %}
     {% set names_read = [] %}
     {% for reference in highwater._table_references(logic.outline) %}
-        {% do names_read.append(reference.path[-1]) %}
+        {% do names_read.append(reference.path[-2:] | join(".")) %}
     {% endfor %}
 
     {% set follows = [] %}
     {% for call in spec.follows %}
         {% set parent = highwater._followed_parent(call, logic.upstream) %}
-        {% set is_read = call.sql in select.unfiltered or call.identifier | lower in names_read %}
+        {% set is_read = call.sql in select.unfiltered
+            or call.name | lower in names_read
+            or (call.schema ~ "." ~ call.name) | lower in names_read %}
         {% do highwater._check_followed(call, parent, is_read) %}
 
         {% set input = highwater._input_rows(select, call) %}
         {% set columns = highwater._columns_of("select * from " ~ input ~ " as input_rows") %}
-        {% set expressions = call.by | map(attribute="sql") | join(", ") %}
-        {% set follow = dict(
+        {% set by = [] %}
+        {% for column in call.by %}
+            {% do by.append(dict(column, sql=highwater._over_input(column.sql, call, columns))) %}
+        {% endfor %}
+        {% set expressions = by | map(attribute="sql") | join(", ") %}
+        {% do follows.append(dict(
             call,
-            id=local_md5(call.identifier ~ ": " ~ expressions)[:16],
+            id=loop.index ~ ": " ~ call.name,
+            by=by,
+            since=call.since and highwater._over_input(call.since, call, columns),
             parent=parent,
             input=input,
             columns=columns,
             needed=highwater._mentioned(expressions, highwater._lower_names(columns))
-        ) %}
-        {% do highwater._check_by(follow) %}
-        {% do follows.append(follow) %}
+        )) %}
     {% endfor %}
     {{ return(follows) }}
 {% endmacro %}
@@ -66,19 +73,29 @@
 {% endmacro %}
 
 
-{% macro _check_by(follow) %}
-    {% set known = highwater._lower_names(follow.columns) %}
-    {% set expressions = follow.by | map(attribute="sql") | list + [follow.since] %}
-    {% for sql in expressions if sql %}
-        {% set is_constant = not highwater._input_names(sql) %}
-        {% if not (is_constant or highwater._mentioned(sql, known)) %}
-            {% set message %}
-                `follows` has {{ sql }} for {{ follow.name }}, which has no such column.
-                Its columns are {{ highwater._spelled(follow.columns) }}.
-            {% endset %}
-            {% do highwater._refuse(message) %}
+{# A user's column or expression as SQL over the input's row alone, or a refusal. It may have been
+   copied from the SELECT, with a table's alias. #}
+{% macro _over_input(text, call, columns) %}
+    {% set known = highwater._lower_names(columns) %}
+    {% set sql = namespace(text=text) %}
+    {% set words = highwater._words(text) %}
+    {% for word, after, name in zip(words, words[1:], words[2:]) %}
+        {% if after == "." and word | lower not in known and highwater._mentioned(name, known) %}
+            {% set sql.text = sql.text | replace(word ~ "." ~ name, name) %}
         {% endif %}
     {% endfor %}
+
+    {% for column in highwater._named(columns, highwater._names(sql.text)) %}
+        {{ return(column.quoted) }}
+    {% endfor %}
+    {% if highwater._input_names(sql.text) and not highwater._mentioned(sql.text, known) %}
+        {% set message %}
+            `follows` has {{ text }} for {{ call.name }}, which has no such column.
+            Its columns are {{ highwater._spelled(columns) }}.
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
+    {{ return(sql.text) }}
 {% endmacro %}
 
 
@@ -88,5 +105,28 @@
         {%- for column in follow.by %}
             {{ column.sql }} as {{ highwater._quote(column.name) }}{{ "," if not loop.last }}
         {%- endfor %}
-    from {{ rows }} as {{ highwater._quote(follow.name) }}
+    from {{ rows }} as input_rows
+{% endmacro %}
+
+
+{# The names of the output columns that a follow goes by. #}
+{% macro _grouping(follow) %}
+    {{ return(highwater._lower_names(follow.by) | join(", ")) }}
+{% endmacro %}
+
+
+{% macro _by_grouping(follows) %}
+    {% set groups = {} %}
+    {% for follow in follows %}
+        {% set grouping = highwater._grouping(follow) %}
+        {% do groups.update({grouping: groups.get(grouping, []) + [follow]}) %}
+    {% endfor %}
+    {{ return(groups) }}
+{% endmacro %}
+
+
+{# The dbt ids of the inputs that a watermark follows. #}
+{% macro _stamped_ids(follows) %}
+    {% set parents = follows | selectattr("since") | map(attribute="parent") | select %}
+    {{ return(parents | map(attribute="id") | list) }}
 {% endmacro %}

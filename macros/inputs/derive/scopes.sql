@@ -4,14 +4,8 @@
      description  for the load's line
    Follows that go by the same columns share one, so that the SELECT is read once for them. #}
 {% macro _scopes(changed_follows, output_columns) %}
-    {% set groups = {} %}
-    {% for follow in changed_follows %}
-        {% set names = highwater._lower_names(follow.by) | join(", ") %}
-        {% do groups.update({names: groups.get(names, []) + [follow]}) %}
-    {% endfor %}
-
     {% set scopes = [] %}
-    {% for follows in groups.values() %}
+    {% for follows in highwater._by_grouping(changed_follows).values() %}
         {% do scopes.append(highwater._scope(follows, output_columns)) %}
     {% endfor %}
     {{ return(scopes) }}
@@ -21,7 +15,7 @@
 {% macro _scope(follows, output_columns) %}
     {% set queries, causes = [], [] %}
     {% for follow in follows %}
-        {% do queries.append(highwater._reached_values(follow, follow.changes.rows)) %}
+        {% do queries.append(highwater._reached_values(follow, highwater._with_null_row(follow))) %}
         {% set noun = "recent row" if follow.since else "change" %}
         {% do causes.append(highwater._plural(follow.changes.count, noun) ~ " in " ~ follow.name) %}
     {% endfor %}
@@ -44,6 +38,18 @@
         "causes": causes,
         "description": causes ~ " reached " ~ reached | join(" and "),
     }) }}
+{% endmacro %}
+
+
+{# A changed row may have begun or ceased to join. In its place, a left join gives all NULLs. #}
+{% macro _with_null_row(follow) %}
+    {% set columns = highwater._named(follow.columns, follow.needed) %}
+    (
+        select {{ highwater._list(columns) if columns else "1" }}
+        from {{ follow.changes.rows }} as changed
+        union all
+        select {{ (["null"] * (columns | length or 1)) | join(", ") }}
+    )
 {% endmacro %}
 
 

@@ -12,7 +12,7 @@
             {{ highwater._stamp_text(stamp, highwater._greatest_stamp(stamp, run.started_at)) }}
                 as greatest,
             count(*) as row_count
-        from {{ follow.input }} as {{ highwater._quote(follow.name) }}
+        from {{ follow.input }} as input_rows
         where {{ "true" if starts_afresh else in_window }}
     {% endset %}
     {% set found = highwater._query(query)[0] %}
@@ -34,17 +34,7 @@
         {{ return(dict(changes, status="unchanged")) }}
     {% endif %}
 
-    {# Any of them may be new, and so have been all NULL to a left join. #}
-    {% set rows %}
-        (
-            select recent.*
-            from {{ highwater._input_where(follow, in_window) }} as recent
-            union all
-            select absent.*
-            from (select 1 as one) as one
-            left join {{ highwater._input_where(follow, "false") }} as absent on true
-        )
-    {% endset %}
+    {% set rows = highwater._input_where(follow, in_window) %}
     {{ return(dict(
         changes, status="changed", rows=rows, count=found.row_count | int, is_backfill=is_backfill
     )) }}
@@ -54,7 +44,7 @@
 {% macro _since_stamp(follow) %}
     {% set sql = "(" ~ follow.since ~ ")" %}
     {% set query %}
-        select {{ sql }} as stamp from {{ follow.input }} as {{ highwater._quote(follow.name) }}
+        select {{ sql }} as stamp from {{ follow.input }} as input_rows
     {% endset %}
     {% set type = highwater._engine("describe", query)[0].type %}
     {% set stamp = highwater._stamp(sql, type, follow.timezone) %}
@@ -73,5 +63,5 @@
 
 
 {% macro _input_where(follow, condition) %}
-    (select * from {{ follow.input }} as {{ highwater._quote(follow.name) }} where {{ condition }})
+    (select * from {{ follow.input }} as input_rows where {{ condition }})
 {% endmacro %}

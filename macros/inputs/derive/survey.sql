@@ -2,9 +2,9 @@
      follows      see follows.sql. Each also has its `changes`, and whether it `is_tested`
      scopes       the output rows that those changes reach; see scopes.sql
      is_complete  no other row can have changed, if `follows` is right
+     is_guarded   only highwater's own tables have changed, whose loads guard against mass deletes
      date         the session's, if the SELECT depends on it #}
 {% macro _survey_derived(run, spec, select, state, logic, edit) %}
-    {% set logged = state.last.settings if state.last else {} %}
     {% set resolved = highwater._resolve_follows(spec, select, logic) %}
     {% set unwatched = highwater._unwatched_table(run, spec, select, logic, resolved) %}
     {% set watched = {} if unwatched else highwater._watch_tables(state, resolved) %}
@@ -12,20 +12,27 @@
 
     {% set follows = [] %}
     {% for follow in resolved %}
-        {% set surveyed = highwater._with_changes(run, select, logged, logic, follow, watched) %}
-        {% do follows.append(surveyed) %}
+        {% do follows.append(
+            highwater._with_changes(run, spec, select, state, logic, follow, watched)
+        ) %}
     {% endfor %}
     {% set positions = {} %}
     {% for table in watched.values() %}
         {% do positions.update({table.logged_name: table.position}) %}
     {% endfor %}
 
-    {% set survey = {"follows": follows, "positions": positions, "date": date} %}
+    {% set survey = {
+        "follows": follows,
+        "positions": positions,
+        "date": date,
+        "is_guarded": state.is_trusted and not (edit or unwatched)
+            and highwater._are_all_recorded(follows, watched),
+    } %}
     {% set reason = edit
         or unwatched
         or highwater._changing_function(state, logic)
         or highwater._unfollowed_change(state, follows, watched) %}
-    {% if not reason and date and date != logged.get("date", none) %}
+    {% if not reason and date and date != state.logged.get("date", none) %}
         {% set reason = "as its SELECT uses the date, which has changed" %}
     {% endif %}
     {% if reason or not state.is_trusted %} {{ return(dict(survey, reason=reason)) }} {% endif %}
@@ -40,40 +47,35 @@
 {% endmacro %}
 
 
-{% macro _with_changes(run, select, logged, logic, follow, watched) %}
-    {% set is_unedited = logged.get("logic", none) == logic.fingerprint %}
-    {% set progress = logged.get("follows", {}).get(follow.id, {}) %}
+{% macro _with_changes(run, spec, select, state, logic, follow, watched) %}
+    {% set is_unedited = state.logged.get("logic", none) == logic.fingerprint %}
+    {% set progress = state.logged.get("follows", {}).get(follow.id, {}) %}
     {% if follow.since %}
         {% set is_same_stamp = progress.get("since", none) == follow.since %}
         {% set changes = highwater._changes_since(run, follow, progress if is_same_stamp else {}) %}
     {% else %} {% set changes = watched.get((follow.parent or {}).id, {"status": "unknown"}) %}
     {% endif %}
 
-    {% set is_doubtful = highwater._may_reach_further(follow, select.unfiltered) %}
+    {% set doubt = none %}
+    {% if changes.status == "changed" %}
+        {% set outline = highwater._outline_above(run, spec, select, logic, follow) %}
+        {% set doubt = highwater._doubt_about(follow, changes, outline) %}
+    {% endif %}
     {{ return(dict(
         follow,
         changes=changes,
         has_changes=changes.status == "changed",
-        is_tested=is_unedited and progress.get("tested", false) and not is_doubtful,
-        is_doubtful=is_doubtful
+        is_tested=is_unedited and progress.get("tested", false),
+        doubt=doubt
     )) }}
 {% endmacro %}
 
 
-{# A running total by day passes its first test if only the last day has changed. So a follow is
-   tested on every run if the SELECT has a `limit`, or a window that it does not partition. #}
-{% macro _may_reach_further(follow, sql) %}
-    {% set text = highwater._searchable(sql) %}
-    {% if " limit " in text and " lateral " not in text %} {{ return(true) }} {% endif %}
-
-    {% set window = " (?:over|window \\w+ as) [(] .*?(?:order by|[)])" %}
-    {% for partition in modules.re.findall(window, text) %}
-        {% for column in follow.by %}
-            {% set names = [column.name] + highwater._mentioned(column.sql, follow.needed) %}
-            {% if not highwater._mentioned(partition, names) %} {{ return(true) }} {% endif %}
-        {% endfor %}
+{% macro _are_all_recorded(follows, watched) %}
+    {% for table in watched.values() if table.position.checksum and table.status != "unchanged" %}
+        {{ return(false) }}
     {% endfor %}
-    {{ return(false) }}
+    {{ return(follows | selectattr("since") | list | length == 0) }}
 {% endmacro %}
 
 
@@ -82,7 +84,9 @@
     {% if state.is_adopted %} {{ return("as the table has no log") }} {% endif %}
     {% set listed = [] %}
     {% for follow in follows %}
-        {% if follow.changes.status == "unknown" %}
+        {% if follow.changes.status == "unknown" and (follow.changes.position or {}).checksum %}
+            {{ return("as " ~ follow.name ~ " changed, and has no `since` to tell which rows") }}
+        {% elif follow.changes.status == "unknown" %}
             {{ return("as " ~ follow.name ~ " may have changed, and cannot tell which rows") }}
         {% elif not follow.since %} {% do listed.append(follow.parent.id) %}
         {% endif %}
@@ -96,10 +100,10 @@
 
 
 {% macro _reason_despite_scopes(run, state, changed_follows, scopes) %}
-    {% for follow in changed_follows if not follow.is_tested %}
+    {% for follow in changed_follows if follow.doubt or not follow.is_tested %}
         {% set reason %}
             to test that `follows` reaches all that changes with {{ follow.name }}
-            {% if follow.is_doubtful %} (a window function or a limit may reach further) {% endif %}
+            {% if follow.doubt %} ({{ follow.doubt }} may reach further) {% endif %}
         {% endset %}
         {{ return(highwater._one_line(reason)) }}
     {% endfor %}

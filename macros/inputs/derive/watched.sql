@@ -2,7 +2,7 @@
    tells by its record of changes, and any other by a checksum. Returns, by each one's dbt id, what
    _recorded_changes does, with its `name`, its `logged_name` and the `position` to log. #}
 {% macro _watch_tables(state, follows) %}
-    {% set seen = state.last.settings.get("inputs", {}) if state.last else {} %}
+    {% set seen = state.logged.get("inputs", {}) %}
     {% set watched = {} %}
     {% for parent in highwater._tables_to_watch(follows) %}
         {% set logged_name = highwater._logged_name(parent.table) %}
@@ -11,14 +11,15 @@
         {% if last %}
             {% set columns = highwater._needed_columns(parent, follows) %}
             {% set position = {"load": last.load_number | int, "columns": columns} %}
-            {% set since = earlier.get("load", none) %}
-            {% set changes = highwater._recorded_changes(parent, last, since, columns) %}
+            {% set last_read = earlier.get("load", none) %}
+            {% set changes = highwater._recorded_changes(parent, last, last_read, columns) %}
         {% else %}
             {% set columns = highwater._columns_of("select * from " ~ parent.sql) %}
             {% set position = {"checksum": highwater._table_checksum(parent.sql, columns)} %}
             {% set changes = {"status": "unchanged" if position == earlier else "unknown"} %}
         {% endif %}
-        {% set facts = {"name": parent.name, "logged_name": logged_name, "position": position} %}
+        {% set name = ("the source " if parent.id.startswith("source.") else "") ~ parent.name %}
+        {% set facts = {"name": name, "logged_name": logged_name, "position": position} %}
         {% do watched.update({parent.id: dict(changes, **facts)}) %}
     {% endfor %}
     {{ return(watched) }}
@@ -35,13 +36,12 @@
 
 
 {% macro _tables_to_watch(follows) %}
-    {% set stamped = follows | selectattr("since") | selectattr("parent") | list %}
-    {% set stamped_ids = stamped | map(attribute="parent") | map(attribute="id") | list %}
+    {% set stamped_ids = highwater._stamped_ids(follows) %}
     {% set tables = {} %}
     {% for parent in highwater._upstream(stamped_ids) if parent.id not in stamped_ids %}
         {% if parent.kind == "table" %} {% do tables.update({parent.id: parent}) %} {% endif %}
     {% endfor %}
-    {% for follow in stamped if follow.parent.kind != "table" %}
+    {% for follow in follows if follow.since and follow.parent and follow.parent.kind != "table" %}
         {% for parent in highwater._unstamped_tables(follow) %}
             {% do tables.update({parent.id: parent}) %}
         {% endfor %}
@@ -50,21 +50,23 @@
 {% endmacro %}
 
 
-{# A view that a watermark follows may join tables that cannot move it: seeds, and those with no
-   column that could be its stamp. #}
+{# A view that a watermark follows may join tables that cannot move its stamp. If it is not plain
+   which one can, all are watched. #}
 {% macro _unstamped_tables(follow) %}
     {% set under = highwater._upstream([], follow.parent.node) %}
     {% set tables = under | selectattr("kind", "eq", "table") | list %}
     {% if tables | length == 1 %} {{ return([]) }} {% endif %}
 
-    {% set unstamped = [] %}
-    {% for parent in tables %}
+    {% set with_name, with_time = [], [] %}
+    {% for parent in tables if not parent.id.startswith("seed.") %}
         {% set columns = highwater._columns_of("select * from " ~ parent.sql) %}
-        {% set times = columns | selectattr("kind", "in", ["timestamp", "timestamptz"]) | list %}
-        {% set is_named = highwater._mentioned(follow.since, highwater._lower_names(columns)) %}
-        {% if parent.id.startswith("seed.") or not (times or is_named) %}
-            {% do unstamped.append(parent) %}
+        {% if highwater._mentioned(follow.since, highwater._lower_names(columns)) %}
+            {% do with_name.append(parent.id) %}
+        {% elif columns | selectattr("kind", "in", ["timestamp", "timestamptz"]) | list %}
+            {% do with_time.append(parent.id) %}
         {% endif %}
     {% endfor %}
-    {{ return(unstamped) }}
+    {% set stamped = with_name or with_time %}
+    {% if stamped | length != 1 %} {{ return(tables) }} {% endif %}
+    {{ return(tables | rejectattr("id", "in", stamped) | list) }}
 {% endmacro %}

@@ -1,178 +1,130 @@
-{# Nothing is left to DuckDB's sniffer, which may skip rows that do not fit its guess. Files with
-   the same header are read together, as text. #}
-{% macro _csv_layouts(paths, declared) %}
+{# DuckDB finds each file's dialect, decodes it and unzips it. Left alone, it would also drop the
+   rows that do not fit its guess. So it is asked for every record as text, and csv_checks.sql holds
+   that to the file's lines. Files with the same header are read together. #}
+{% macro _csv_layouts(paths, declared, call) %}
+    {% set groups = {} %}
+    {% for start in highwater._csv_starts(paths, declared, call.encoding) %}
+        {% set header = highwater._csv_header(start, declared, call.encoding) %}
+        {% set id = header.separator ~ header.headings | join("\x00") %}
+        {% set group = groups.get(id, dict(header, files={}, above=[])) %}
+        {% do group.above.extend(header.above) %}
+        {% for file in start.files %}
+            {% set body = {"above": header.above | length, "bytes": file.bytes - header.bytes} %}
+            {% do group.files.update({file.path: dict(file, **body)}) %}
+        {% endfor %}
+        {% do groups.update({id: group}) %}
+    {% endfor %}
+
     {% set layouts = [] %}
-    {% for header in highwater._csv_headers(paths, declared) %}
-        {% if header.fault %}
-            {% do highwater._refuse(header.paths[0] ~ " " ~ header.fault) %}
-        {% endif %}
-        {% set fields = highwater._csv_fields(header) %}
-        {% set relation = highwater._csv_relation(header, fields) %}
-        {% if header.is_odd %} {% do highwater._check_record_counts(header, relation) %} {% endif %}
-        {% do layouts.append({"paths": header.paths, "relation": relation, "fields": fields}) %}
+    {% for group in groups.values() %}
+        {% do layouts.append(highwater._csv_layout(group, call.encoding)) %}
     {% endfor %}
     {{ return(layouts) }}
 {% endmacro %}
 
 
-{% macro _csv_fields(header) %}
-    {% set fields = [] %}
-    {% for heading in header.headings %}
-        {% set raw = "field_" ~ loop.index %}
-        {# A space after every separator in the header is part of the separator. #}
-        {% set unpadded %}nullif(regexp_replace({{ raw }}, '^ ', ''), ''){% endset %}
-        {% do fields.append({
-            "name": heading,
-            "raw": raw,
-            "sql": unpadded if header.padded and not loop.first else raw,
-            "is_text": true,
-            "has_unsure_points": header.has_unsure_points,
-        }) %}
-    {% endfor %}
-    {{ return(fields) }}
-{% endmacro %}
-
-
-{# DuckDB takes the first line break for the file's kind, even in quotes, so an odd file is told
-   its kind. Told that and strict_mode = true, which is the default anyway, it reads no rows. #}
-{% macro _csv_relation(header, fields) %}
-    {% set relation %}
-        read_csv(
-            {{ highwater._path_list(header.paths) }},
-            columns = { {%- for field in fields %}'{{ field.raw }}': 'varchar', {% endfor -%} },
-            delim = '{{ header.separator }}', quote = '"', escape = '"',
-            {%- if header.is_odd %}
-            new_line = '{{ header.line_end }}',
-            {%- endif %}
-            skip = {{ header.place }}, header = false, auto_detect = false,
-            hive_partitioning = false, filename = '_file'
+{# The header of files that `start` alike: the record that has the most declared names. It has its
+   `separator` and `headings`, and the records `above` the rows, with their `bytes`. #}
+{% macro _csv_header(start, declared, encoding) %}
+    {% set path = start.files[0].path %}
+    {% set sniff %}
+        select Delimiter as separator
+        from sniff_csv(
+            {{ highwater._path_list([path])[1:-1] }},
+            encoding = '{{ encoding }}', skip = {{ start.skip }}, quote = '"', escape = '"',
+            comment = '', all_varchar = true, ignore_errors = true, strict_mode = false
         )
-        where regexp_matches(concat({{ fields | map(attribute="raw") | join(", ") }}), '\S')
     {% endset %}
-    {{ return(relation) }}
-{% endmacro %}
-
-
-{% macro _check_record_counts(header, relation) %}
+    {% set separator = highwater._query(sniff)[0].separator %}
+    {% set width = start.text.count(separator) + 2 %}
     {% set query %}
-        select _file as path, count(*) as records from {{ relation }} group by _file
+        select
+            to_json([field for field in [{{ highwater._field_list(width) }}] if field is not null])
+                ::varchar as fields,
+            {{ highwater._content_bytes(highwater._record_text(separator, width)) }} as bytes
+        from {{ highwater._csv_records([path], separator, width, encoding) }}
+        limit {{ start.line_count }}
     {% endset %}
-    {% set found = {} %}
+
+    {% set names = highwater._match_names(declared | list) %}
+    {% set records = [] %}
     {% for row in highwater._query(query) %}
-        {% do found.update({row.path: row.records}) %}
+        {% set fields = fromjson(row.fields) %}
+        {% set score = highwater._match_names(fields) | select("in", names) | list | length %}
+        {% do records.append({"fields": fields, "bytes": row.bytes | int, "score": score}) %}
     {% endfor %}
-    {% for path, records in zip(header.paths, header.records) if found.get(path, 0) != records %}
-        {% set message %}
-            {{ path }} has a quote that is never closed, or a title that cannot be skipped safely.
-            Remove what is above the header, and check the quotes.
-        {% endset %}
-        {% do highwater._refuse(message) %}
-    {% endfor %}
+    {% set scores = records | map(attribute="score") | list %}
+    {% do highwater._check_header_found(path, scores | max, start.score) %}
+
+    {% set through_header = records[:scores.index(scores | max) + 1] %}
+    {{ return({
+        "separator": separator,
+        "headings": through_header[-1].fields,
+        "above": through_header | map(attribute="fields") | list,
+        "bytes": through_header | map(attribute="bytes") | sum,
+    }) }}
 {% endmacro %}
 
 
-{# Groups the files by header: the record, of the first 20, in which some separator gives the most
-   declared names. Where anything is odd about the start of a file, its `records` are counted too,
-   to hold DuckDB's reader to. #}
-{% macro _csv_headers(paths, declared) %}
-    {% set quoted = '"(?:[^"]|"")*"' %}
-    {% set field = "(?:" ~ quoted ~ ")?[^,;|\\t\\r\\n]*" %}
-    {% set record = "(" ~ field ~ "(?:[,;|\\t]" ~ field ~ ")*)(\\r\\n|\\n|\\r|$)" %}
-    {% set surely_decimal = "[+-]?(\\d+\\.(\\d\\d?|\\d{4,})|(0|\\d{4,})\\.\\d+)" %}
-    {% set query %}
-        with texts as (
+{% macro _csv_layout(group, encoding) %}
+    {# One field more than the header has shows a row that is too long. #}
+    {% set width = group.headings | length + 1 %}
+    {% set text = highwater._record_text(group.separator, width) %}
+    {% set above = [] %}
+    {% for fields in group.above %}
+        {% do above.append(highwater._literal(fields[:width] | join(group.separator))) %}
+    {% endfor %}
+    {% set records %}
+        (
             select
-                filename as path,
-                ltrim(try(decode(content)), chr(65279)) as text,
-                left(text, 200000) as head
-            from read_blob({{ highwater._path_list(paths) }})
-        ),
-
-        guesses as (
-            select *, flatten([
-                [
-                    {
-                        'place': place,
-                        'separator': separator,
-                        'padded': not regexp_matches(record, '[' || separator || '][^ ]'),
-                        'headings': [
-                            replace(regexp_replace(trim(heading), '(?s)^"(.*)"$', '\1'), '""', '"')
-                            for heading in regexp_extract_all(
-                                record || separator,
-                                '( *{{ quoted }} *|[^' || separator || ']*)[' || separator || ']',
-                                1
-                            )
-                        ]
-                    }
-                    for separator in [',', ';', chr(9), '|'] if trim(record) <> ''
-                ]
-                for record, place in regexp_extract_all(head, '{{ record }}', 1)[:20]
-            ]) as guesses
-            from texts
-        ),
-
-        headers as (
-            select *, guesses[list_grade_up([
-                (
-                    -len(list_intersect(
-                        [
-                            regexp_replace(lower(name), '[\s_-]+', '', 'g')
-                            for name in guess.headings
-                        ],
-                        [
-                            {%- for name in highwater._match_names(declared | list) %}
-                            {{ highwater._literal(name | replace("_", "")) }},
-                            {%- endfor %}
-                        ]
-                    )),
-                    guess.place,
-                    -len(guess.headings)
-                )
-                for guess in guesses
-            ])[1]] as header,
-            header['place'] > 1
-                or regexp_matches(array_to_string(header['headings'], ''), '[\r\n]') as is_odd
-            from guesses
-        ),
-
-        groups as (
-            select
-                case
-                    when text is null or contains(head, chr(0))
-                        then 'is not UTF-8 text. Save it as CSV UTF-8.'
-                    when not (contains(text, chr(13)) and regexp_matches(text, '(^|[^\r])\n'))
-                        then null
-                    when len(list_distinct([
-                        ending for ending in regexp_extract_all(text, '{{ record }}', 2)
-                        if ending <> ''
-                    ])) > 1 then 'mixes Windows and Unix line ends. Save it with one kind.'
-                end as fault,
-                header.place,
-                header.separator,
-                header.padded,
-                header.headings,
-                case regexp_extract(head, '{{ record }}', 2)
-                    when chr(13) || chr(10) then '\r\n'
-                    when chr(13) then '\r'
-                    else '\n'
-                end as line_end,
-                -- Between semicolons, commas mark decimals unless a number shows otherwise.
-                header.separator = ';'
-                    and not regexp_matches(head, '(?m)(^|;)"?{{ surely_decimal }}"?(;|\r|$)')
-                    as has_unsure_points,
-                is_odd,
-                list(case when is_odd then len([
-                    record
-                    for record in regexp_extract_all(text, '{{ record }}', 1)[header.place + 1:]
-                    if regexp_matches(record, '[^\s,;|"]')
-                ]) end order by path) as records,
-                list(path order by path) as paths
-            from headers
-            where text is null or header is not null
-            group by all
+                *,
+                {{ text }} as _text,
+                _text in ({{ above | unique(case_sensitive=true) | join(", ") }}) as _is_above,
+                not _is_above and regexp_matches(_text, '[^\s{{ group.separator }}]') as _is_row
+            from {{ highwater._csv_records(group.files | list, group.separator, width, encoding) }}
         )
-
-        select to_json(list(groups order by paths))::varchar as headers from groups
     {% endset %}
-    {{ return(fromjson(highwater._query(query)[0].headers or "[]")) }}
+
+    {# A space after every separator in the header is part of the separator. #}
+    {% set is_padded = ("\x00" ~ group.headings[1:] | join("\x00")).count("\x00 ") == width - 2 %}
+    {% set fields = [] %}
+    {% for heading in group.headings %}
+        {% set value = "field_" ~ loop.index %}
+        {% if is_padded and not loop.first %}
+            {% set value = "regexp_replace(" ~ value ~ ", '^ ', '')" %}
+        {% endif %}
+        {% set sql = "nullif(" ~ value ~ ", '')" %}
+        {% do fields.append({"name": heading | trim, "sql": sql, "is_text": true}) %}
+    {% endfor %}
+    {{ return({
+        "paths": group.files | list | sort,
+        "relation": "(select * from " ~ records ~ " where _is_row)",
+        "fields": fields,
+        "csv": dict(group, records=records, width=width, encoding=encoding),
+    }) }}
+{% endmacro %}
+
+
+{# Every record, with NULL only for the fields that it is short of. #}
+{% macro _csv_records(paths, separator, width, encoding) %}
+    {% set records %}
+        read_csv(
+            {{ highwater._path_list(paths) }},
+            columns = { {{ highwater._field_list(width, ": 'varchar'") }} },
+            encoding = '{{ encoding }}', delim = '{{ separator }}', quote = '"', escape = '"',
+            header = false, auto_detect = false, strict_mode = false, null_padding = true,
+            parallel = false, nullstr = chr(65535), hive_partitioning = false, filename = '_file'
+        )
+    {% endset %}
+    {{ return(records) }}
+{% endmacro %}
+
+
+{% macro _record_text(separator, width) %}
+    {{ return("concat_ws('" ~ separator ~ "', " ~ highwater._field_list(width) ~ ")") }}
+{% endmacro %}
+
+
+{% macro _field_list(width, suffix="") %}
+    {{ return("field_" ~ range(1, width + 1) | join(suffix ~ ", field_") ~ suffix) }}
 {% endmacro %}

@@ -1,7 +1,7 @@
 {# A field for each `key=value` folder in the pattern or the paths. #}
-{% macro _folder_fields(glob, paths) %}
+{% macro _folder_fields(call, paths) %}
     {% set found = {} %}
-    {% for key, value in highwater._folders_in([glob]) %}
+    {% for key, value in highwater._folders_in([call.glob]) %}
         {% do found.update({key: []}) %}
     {% endfor %}
     {% for key, value in highwater._folders_in(paths) %}
@@ -11,15 +11,19 @@
         {% endif %}
     {% endfor %}
 
+    {% set path = "'/' || " ~ highwater._with_slashes("_file") %}
     {% set fields = [] %}
     {% for key, folder_values in found.items() %}
         {% set value %}
             url_decode(nullif(
-                nullif(regexp_extract('/' || _file, '.*/{{ key }}=([^/]*)/', 1), ''),
+                nullif(regexp_extract({{ path }}, '.*/{{ key }}=([^/]*)/', 1), ''),
                 '__HIVE_DEFAULT_PARTITION__'
             ))
         {% endset %}
         {% set type = highwater._folder_type(folder_values) %}
+        {% if type == "DATE" and call.date_format %}
+            {% set value = highwater._parsed_date(value, call.date_format) %}
+        {% endif %}
         {% do fields.append({"name": key, "type": type, "is_text": true, "sql": value | trim}) %}
     {% endfor %}
     {{ return(fields) }}
@@ -28,7 +32,7 @@
 
 {# The key and value of each distinct such folder. #}
 {% macro _folders_in(paths) %}
-    {% set text = "/" ~ paths | join("\n/") %}
+    {% set text = "/" ~ paths | join("\n/") | replace("\\", "/") %}
     {% set folders = [] %}
     {% set found = modules.re.findall("/\\w+=[^/\\n]*(?=/)", text) %}
     {% for folder in found | unique(case_sensitive=true) %}

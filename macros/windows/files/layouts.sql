@@ -2,12 +2,14 @@
      paths, relation  the files, and what to select from
      fields           each with its `name`, `sql` and `type`. One that `is_text` has its value as
                       text, and a type only as a suggestion.
+     csv              for CSV, what csv_checks.sql needs
      is_sparse        the format leaves out what is NULL
    Everything after that is the same for all formats, and for `key=value` folders. #}
-{# Names match whatever their letter case, and whether spaces, dashes or underscores part the
-   words. #}
+{# Names match whatever their letter case, and whatever parts the words: `Province/State` is
+   province_state, and `Amount (EUR)` is amount_eur. #}
 {% macro _match_name(name) %}
-    {{ return(modules.re.sub("(?<=\\w)[\\s_-]+(?=\\w)", "_", name | trim | lower)) }}
+    {% set words = (name | trim | lower).rstrip(").") %}
+    {{ return(modules.re.sub("(?<=\\w)[\\s_/.()-]+(?=\\w)", "_", words)) }}
 {% endmacro %}
 
 
@@ -56,33 +58,6 @@
         Write the file again with that type, or declare one in `columns`.
     {% endset %}
     {% do highwater._refuse(message) %}
-{% endmacro %}
-
-
-{# A file may lack declared columns, or have others. With both at once, one may be the other
-   misspelled. #}
-{% macro _check_layout(layout, declared, folders) %}
-    {% set names = highwater._match_names(declared | list) %}
-    {% set found = highwater._match_names(layout.fields | map(attribute="name") | select) %}
-    {% set in_folders = highwater._match_names(folders | map(attribute="name")) %}
-    {% set lacking = names | reject("in", found + in_folders) | list %}
-    {% set unknown = found | reject("in", names) | list %}
-    {% set file %}
-        {{ layout.paths[0] }}
-        {% if layout.paths[1:] %} (and {{ layout.paths | length - 1 }} more) {% endif %}
-    {% endset %}
-
-    {% set problem %}
-        {% if unknown and unknown == found %}
-            {{ file }} names none of the declared columns ({{ declared | list | join(", ") }}).
-            Give it a header with them, or correct `columns`.
-        {% elif lacking and unknown and not layout.is_sparse %}
-            {{ file }} lacks {{ lacking | join(", ") }} but has {{ unknown | join(", ") }},
-            which `columns` does not declare.
-            Correct the file or, if they really are other columns, declare them too.
-        {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problem]) %}
 {% endmacro %}
 
 
@@ -147,13 +122,12 @@
 
 
 {% macro _field_as(field, name, type) %}
-    {% if field.is_text %}
-        {{ highwater._strict_cast(field.sql, name, type, field.has_unsure_points) }}
+    {% if field.is_text %} {{ highwater._strict_cast(field.sql, name, type) }}
     {% elif field.type in ['"NULL"', type] or highwater._wider(type, field.type) == type %}
         cast({{ field.sql }} as {{ type }})
     {% else %}
         {% set is_nested = highwater._kind(field.type) == "nested" %}
         {% set text = highwater._engine("text", field.sql, "nested" if is_nested else "other") %}
-        {{ highwater._strict_cast(text, name, type, false) }}
+        {{ highwater._strict_cast(text, name, type) }}
     {% endif %}
 {% endmacro %}

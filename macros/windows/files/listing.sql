@@ -2,11 +2,13 @@
      files                         those to read
      gone                          those that were loaded and are missing, if their rows now go
      matched                       the count of all
+     has_late_file                 a new or changed one sorts before one that is loaded
+     known_headers                 see headers.sql
      known_columns, known_folders  the types that earlier files had, by name #}
 {% macro _list_files(run, plan, call) %}
     {% set log = highwater._log_table("file") %}
     {% set has_log = run.table and not run.is_unit_test and highwater._exists(log) %}
-    {% set fixed_folders = modules.re.search("^([^*?\\[]*/)?", call.glob).group(0) %}
+    {% set fixed_folders = modules.re.search("^([^*?\\[]*[/\\\\])?", call.glob).group(0) %}
     {% set query %}
         with logged as (
             {% if has_log %}
@@ -40,11 +42,15 @@
                 filename as path,
                 size as size_bytes,
                 timezone('UTC', last_modified) as modified_at,
-                regexp_extract(
-                    substr(filename, {{ fixed_folders | length + 1 }}),
-                    '\d{4}(-|/month=)\d\d?(-|/day=)\d\d?'
-                ) as date_in_path,
-                try_cast(regexp_replace(date_in_path, '/\w+=', '-', 'g') as date) as day
+                substr({{ highwater._with_slashes("filename") }}, {{ fixed_folders | length + 1 }})
+                    as own_path,
+                regexp_extract(own_path, '\d{4}([-_.]|/month=)\d\d?([-_.]|/day=)\d\d?') as spaced,
+                regexp_extract(own_path, '(?:^|\D)((?:19|20)\d{6})(?:\d{4}|\d{6})?\D', 1)
+                    as compact,
+                coalesce(
+                    try_cast(regexp_replace(spaced, '[_.]|/\w+=', '-', 'g') as date),
+                    cast(try_strptime(compact, '%Y%m%d') as date)
+                ) as day
             from read_blob({{ highwater._literal(call.glob) }})
         ),
 
@@ -57,6 +63,7 @@
                         date_trunc('second', modified_at) = loaded_time
                         or modified_at in (loaded_time, date_trunc('second', loaded_time))
                     ) as changed,
+                loaded_size is not null as was_loaded,
                 max(day) filter (day <= date '{{ run.started_at[:10] }}') over () as last_day,
                 row_number() over (order by path desc) as place
             from listed
@@ -66,12 +73,15 @@
         select
             count(*) as matched,
             count(day) as dated,
+            min(path) filter (changed) < max(path) filter (not changed) as has_late_file,
             bool_or(
                 changed and modified_at = date_trunc('second', timezone('UTC', current_timestamp))
             ) as has_fresh_file,
             to_json(
-                list(struct_pack(path, size_bytes, modified_at, day, changed) order by path)
-                    filter ({{ highwater._wanted_files(run, plan, call.overlap_days) }})
+                list(
+                    struct_pack(path, size_bytes, modified_at, day, changed, was_loaded)
+                    order by path
+                ) filter ({{ highwater._wanted_files(run, plan, call.overlap_days) }})
             )::varchar as files,
             {% if plan.infers_deletes %}
                 (
@@ -108,6 +118,8 @@
         "files": fromjson(listing.files or "[]"),
         "gone": fromjson(listing.gone or "[]"),
         "matched": listing.matched,
+        "has_late_file": listing.has_late_file,
+        "known_headers": known.get("headers", []),
         "known_columns": highwater._in_order(known.get("columns"), listing.column_order),
         "known_folders": highwater._in_order(known.get("folders"), listing.folder_order),
     }) }}

@@ -1,6 +1,6 @@
 {# Text as a type, or an error that names the file. DuckDB's own cast would round 1.5 to an integer,
-   drop a time's offset, and read 01-02-03 as the year 1. With unsure points, 1.200 may be 1200. #}
-{% macro _strict_cast(text, name, type, has_unsure_points) %}
+   drop a time's offset, and read 01-02-03 as the year 1. #}
+{% macro _strict_cast(text, name, type) %}
     {% if type == "VARCHAR" %} {{ return(text) }} {% endif %}
     {% set kind = highwater._kind(type) %}
     {% set value %}nullif(trim({{ text }}), ''){% endset %}
@@ -11,7 +11,7 @@
     {% set sql %}
         case
             when {{ value }} is null then null
-            {%- if kind == "integer" or (has_unsure_points and kind in ["decimal", "float"]) %}
+            {%- if kind == "integer" %}
             when regexp_full_match({{ value }}, '[+-]?[1-9]\d{0,2}\.\d{3}')
                 then {{ highwater._value_error(name, value, ambiguous) }}
             {%- endif %}
@@ -26,8 +26,8 @@
 {% macro _value_error(name, value, complaint) %}
     {% set before = ": the column " ~ name ~ ' holds "' %}
     {% set after %}
-        ", {{ complaint }}, or declare the column as another type, such as varchar,
-        and convert it in the SELECT.
+        ", {{ complaint }}. If it stands for no value, list it in `null_values`.
+        Or declare the column as another type, such as varchar, and convert it in the SELECT.
     {% endset %}
     error(
         'highwater refused '
@@ -63,7 +63,7 @@
         )
     {% endset %}
     {% set hint %}
-        a decimal point, not a comma, no thousands separator, and no more digits than the type keeps
+        a number with no more digits than the type keeps
     {% endset %}
     {{ return({"cast": cast, "fits": fits, "hint": hint | trim}) }}
 {% endmacro %}
@@ -80,9 +80,9 @@
     {% endset %}
     {% set hint %}
         {% if places %}
-            a decimal point, not a comma, at most {{ places }} places and no thousands separator
+            a number with at most {{ places }} places
         {% else %}
-            a whole number with no separators
+            a whole number
         {% endif %}
     {% endset %}
     {{ return({"cast": cast, "fits": fits, "hint": hint | trim}) }}
@@ -101,10 +101,10 @@
         "timestamptz": day ~ "([ T]" ~ time ~ "(" ~ offset ~ ")?)?",
     } %}
     {% set hints = {
-        "date": "YYYY-MM-DD, as day-first and month-first dates cannot be told apart",
+        "date": "YYYY-MM-DD, or give changed_files its `date_format`",
         "time": "HH:MM:SS",
-        "timestamp": "YYYY-MM-DD HH:MM:SS (declare timestamptz for times with an offset)",
-        "timestamptz": "YYYY-MM-DD HH:MM:SS+00:00",
+        "timestamp": "YYYY-MM-DD HH:MM:SS, or give `date_format` (an offset needs timestamptz)",
+        "timestamptz": "YYYY-MM-DD HH:MM:SS+00:00, or give changed_files its `date_format`",
     } %}
     {% set fits %}regexp_full_match({{ value }}, '{{ patterns[kind] }}'){% endset %}
 

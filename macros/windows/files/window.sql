@@ -10,25 +10,37 @@
     } %}
 
     {% set declared = highwater._declared_types(call.columns) %}
-    {% set folders = highwater._folder_fields(call.glob, paths) %}
-    {% set layouts = highwater._layouts(call.format, paths, declared) %}
+    {% set folders = highwater._folder_fields(call, paths) %}
+    {% set layouts = highwater._layouts(call, paths, declared) %}
     {% set found = {} if declared else highwater._file_types(listing.known_columns, layouts) %}
     {% set folder_types = highwater._file_types(listing.known_folders, [{"fields": folders}]) %}
     {% if not (declared or found) %}
         {{ return(dict(window, sql="(select 1 where false)", is_shapeless=true)) }}
     {% endif %}
-    {% for layout in layouts if declared %}
-        {% do highwater._check_layout(layout, declared, folders) %}
+
+    {% set headers = highwater._headers_seen(listing.known_headers, layouts) if declared else [] %}
+    {% set readable = [] %}
+    {% for layout in layouts %}
+        {% if declared %}
+            {% do highwater._check_header(layout, declared, folders, headers) %}
+        {% endif %}
+        {% if call.format == "parquet" %} {% do readable.append(layout) %}
+        {% else %} {% do readable.append(highwater._respelled(layout, declared, call)) %}
+        {% endif %}
     {% endfor %}
 
-    {% set rows = highwater._file_rows(layouts, folders, declared or found, folder_types) %}
+    {% set rows = highwater._file_rows(readable, folders, declared or found, folder_types) %}
     {% set file_columns %}
         {"columns": {{ highwater._json_object(found) }},
-        "folders": {{ highwater._json_object(folder_types) }}}
+        "folders": {{ highwater._json_object(folder_types) }},
+        "headers": {{ tojson(headers) }}}
     {% endset %}
+    {% set changed = listing.files | selectattr("changed") | list %}
     {% set landing = {
         "pattern": call.glob,
-        "changed_files": listing.files | selectattr("changed") | list + listing.gone,
+        "changed_files": changed + listing.gone,
+        "resent_paths": changed | selectattr("was_loaded") | map(attribute="path") | list,
+        "has_late_file": listing.has_late_file,
         "rows": rows,
         "folders": folder_types | list,
         "file_columns": highwater._one_line(file_columns),
@@ -37,10 +49,10 @@
 {% endmacro %}
 
 
-{% macro _layouts(format, paths, declared) %}
+{% macro _layouts(call, paths, declared) %}
     {% if not paths %} {{ return([]) }}
-    {% elif format == "csv" %} {{ return(highwater._csv_layouts(paths, declared)) }}
-    {% elif format == "json" %} {{ return(highwater._json_layouts(paths)) }}
+    {% elif call.format == "csv" %} {{ return(highwater._csv_layouts(paths, declared, call)) }}
+    {% elif call.format == "json" %} {{ return(highwater._json_layouts(paths)) }}
     {% endif %}
     {{ return(highwater._parquet_layouts(paths)) }}
 {% endmacro %}

@@ -73,28 +73,28 @@
     {% set columns = highwater._list(ledger.columns) %}
     {% set entries %}
         {% if feed.markers %}
-            select {{ columns }} from {{ known }} as entries where _hw_load >= 0
+            select {{ columns }} from {{ known }} as new_entry where _hw_load >= 0
         {% else %}
             select distinct {{ columns }}
-            from {{ events }} as entries
+            from {{ events }} as new_entry
             where _hw_kind in ({{ feed.kinds.departure }}, {{ feed.kinds.delete }})
         {% endif %}
         {% if ledger.stored %}
             and not exists (
                 select 1
                 from {{ ledger.relation }} as kept
-                where {{ highwater._equal(feed.identity, "kept", "entries") }}
-                    and kept._hw_kind = entries._hw_kind
-                    and not {{ highwater._differ(kept_values, "kept", "entries") }}
+                where {{ highwater._equal(feed.identity, "kept", "new_entry") }}
+                    and kept._hw_kind = new_entry._hw_kind
+                    and not {{ highwater._differ(kept_values, "kept", "new_entry") }}
             )
         {% endif %}
         union all
         select {{ columns }}
-        from {{ events }} as entries
+        from {{ events }} as new_entry
         where _hw_kind = {{ feed.kinds.truncate }}
         {% if ledger.stored %}
             {% set truncates = highwater._subquery(highwater._truncates(feed, ledger.relation)) %}
-            and not {{ highwater._has_key_in(feed.order, "entries", truncates) }}
+            and not {{ highwater._has_key_in(feed.order, "new_entry", truncates) }}
         {% endif %}
     {% endset %}
     {{ return(dict(

@@ -27,15 +27,23 @@
 {% endmacro %}
 
 
-{# `keys`, and those of the stored rows that a truncate among `events` deletes. #}
-{% macro _with_truncated_keys(workspace, feed, keys, table, events) %}
+{# `keys`, and those of the stored rows that a truncate among `events` deletes. With partial
+   updates, a later row may also hold values from before it. #}
+{% macro _with_truncated_keys(workspace, feed, keys, table, events, kept) %}
     {% set sql %}
         select {{ highwater._list(feed.key) }} from {{ keys }} as touched
         union
-        select {{ highwater._list(feed.key, "stored.") }}
-        from ({{ highwater._stored_rows(feed, table) }}) as stored
+        select {{ highwater._list(feed.key, "earlier.") }}
+        from (
+            select {{ highwater._list(feed.identity) }}
+            from ({{ highwater._stored_rows(feed, table) }}) as stored
+            {% if kept and feed.markers %}
+                union all
+                select {{ highwater._list(feed.identity) }} from {{ kept }} as ledger
+            {% endif %}
+        ) as earlier
         join ({{ highwater._truncates(feed, events) }}) as truncates
-            on {{ highwater._is_older(feed.order, "stored", "truncates") }}
+            on {{ highwater._is_older(feed.order, "earlier", "truncates") }}
     {% endset %}
     {{ return(highwater._step(workspace, "truncated_keys", sql, "table")) }}
 {% endmacro %}

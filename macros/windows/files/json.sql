@@ -2,8 +2,9 @@
    suggest. #}
 {% macro _json_layouts(paths) %}
     {% set lines %}
-        read_ndjson_objects(
-            {{ highwater._path_list(paths) }}, hive_partitioning = false, filename = '_file'
+        read_json_objects(
+            {{ highwater._path_list(paths) }},
+            format = 'auto', hive_partitioning = false, filename = '_file'
         )
     {% endset %}
     {% set day = "\\d{4}-\\d\\d-\\d\\d" %}
@@ -36,8 +37,8 @@
     {% for key in highwater._query(query) %}
         {% if key.name is none %}
             {% set message %}
-                {{ key.path }} has a line that is not a JSON object.
-                JSON Lines has one object on each line.
+                {{ key.path }} holds something that is not a JSON object. Give it one object on each
+                line, or one array of objects with no byte-order mark.
             {% endset %}
             {% do highwater._refuse(message) %}
         {% endif %}

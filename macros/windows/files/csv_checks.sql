@@ -1,0 +1,62 @@
+{# Holds DuckDB's reading of a CSV file to the declared columns, and to the file's own lines. #}
+{% macro _check_header_found(path, names_in_record, names_in_line) %}
+    {% if names_in_record < names_in_line %}
+        {% do highwater._refuse(highwater._quote_problem(path)) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# Aggregates over one file's records, for _check_records. #}
+{% macro _record_measures(csv) %}
+    {% set measures %}
+        count(*) filter (_is_above) as above,
+        coalesce(sum({{ highwater._content_bytes("_text") }}) filter (not _is_above), 0) as bytes,
+        bool_or(contains(_text, chr(10)) or contains(_text, chr(13))) as has_line_breaks,
+        first({{ highwater._content("split_part(_text, chr(10), 1)") }}) filter (
+            _is_row and (field_{{ csv.width - 1 }} is null or field_{{ csv.width }} is not null)
+        ) as ragged
+    {% endset %}
+    {{ return(measures) }}
+{% endmacro %}
+
+
+{% macro _check_records(csv, measured) %}
+    {% set by_path = dict(zip(measured | map(attribute="path"), measured)) %}
+    {% for path, file in csv.files.items() %}
+        {% set found = by_path.get(path, {"bytes": -1}) %}
+        {% if found.has_line_breaks and file.quotes is odd %}
+            {% do highwater._refuse(highwater._quote_problem(path)) %}
+        {% elif found.get("above", 0) > file.above %}
+            {% do highwater._refuse(path ~ " repeats its header or title. Remove the repeats.") %}
+        {% elif found.ragged %} {% do highwater._refuse_ragged(csv, path, found.ragged) %}
+        {% elif found.bytes != file.bytes %}
+            {% do highwater._refuse(highwater._quote_problem(path)) %}
+        {% endif %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _quote_problem(path) %}
+    {% set problem %}
+        {{ path }} has a quote that is never closed, or text straight after a closing quote, so some
+        of it would be lost. Inside a quoted field, a quote must be written twice.
+    {% endset %}
+    {{ return(problem) }}
+{% endmacro %}
+
+
+{% macro _refuse_ragged(csv, path, content) %}
+    {% set query %}
+        select min(ordinality) as line
+        from {{ highwater._csv_lines([path], csv.encoding) }}
+        where starts_with({{ highwater._content("line") }}, {{ highwater._literal(content) }})
+            and ({{ highwater._content("line") }} = {{ highwater._literal(content) }}
+                or len(split(line, '{{ csv.separator }}')) > {{ csv.width }})
+    {% endset %}
+    {% set message %}
+        line {{ highwater._query(query)[0].line or "?" }} of {{ path }} does not have the header's
+        {{ highwater._plural(csv.width - 1, "field") }}. If it is a footer or a note, remove it.
+        If a value holds the separator, put that value in double quotes.
+    {% endset %}
+    {% do highwater._refuse(message) %}
+{% endmacro %}

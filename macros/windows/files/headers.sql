@@ -1,0 +1,71 @@
+{# Publishers add columns over time, so a file may lack declared columns, and may have others. But
+   with both at once, one may be the other misspelled or renamed. #}
+{# The `known` headers and those of these layouts, each with its `names` and its first `path`. #}
+{% macro _headers_seen(known, layouts) %}
+    {% set headers = known | list %}
+    {% for layout in layouts if not layout.is_sparse %}
+        {% set names = highwater._header_names(layout) %}
+        {% if names not in headers | map(attribute="names") | list %}
+            {% do headers.append({"names": names, "path": layout.paths[0]}) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(headers) }}
+{% endmacro %}
+
+
+{% macro _header_names(layout) %}
+    {{ return(highwater._match_names(layout.fields | map(attribute="name") | select)) }}
+{% endmacro %}
+
+
+{% macro _check_header(layout, declared, folders, headers) %}
+    {% set names = highwater._match_names(declared | list) %}
+    {% set found = highwater._header_names(layout) %}
+    {% set in_folders = highwater._match_names(folders | map(attribute="name")) %}
+    {% set unknown = found | reject("in", names) | list %}
+    {% set file %}
+        {{ layout.paths[0] }}
+        {% if layout.paths[1:] %} (and {{ layout.paths | length - 1 }} more) {% endif %}
+    {% endset %}
+
+    {% if unknown and unknown == found %}
+        {% set message %}
+            {{ file }} names none of the declared columns ({{ declared | list | join(", ") }}).
+            Give it a header with them, or correct `columns` or `encoding`.
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
+
+    {% for name in names if unknown and name not in found + in_folders and not layout.is_sparse %}
+        {% set suspects = highwater._possible_spellings(name, unknown, layout.paths[-1], headers) %}
+        {% if suspects %}
+            {% set message %}
+                {{ file }} lacks {{ name }} but has {{ suspects | join(", ") }}, which `columns`
+                does not declare, and which no file has beside {{ name }}.
+                Correct the file or `columns`. If they really are other columns, declare them too.
+            {% endset %}
+            {% do highwater._refuse(message) %}
+        {% endif %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# Those of a file's `unknown` names that may be the column that it lacks. A name that some file has
+   beside that column is not. Nor is an unlike name in a file from before the column was added. #}
+{% macro _possible_spellings(name, unknown, path, headers) %}
+    {% set beside, first_paths = [], [] %}
+    {% for header in headers if name in header.names %}
+        {% do beside.extend(header.names) %} {% do first_paths.append(header.path) %}
+    {% endfor %}
+    {% set strangers = unknown | reject("in", beside) | list %}
+    {% if not (strangers and first_paths) or path > first_paths | min %}
+        {{ return(strangers) }}
+    {% endif %}
+
+    {% set query %}
+        select stranger
+        from unnest(from_json({{ highwater._literal(tojson(strangers)) }}, '["text"]')) t (stranger)
+        where jaro_winkler_similarity(stranger, {{ highwater._literal(name) }}) > 0.9
+    {% endset %}
+    {{ return(highwater._query(query) | map(attribute="stranger") | list) }}
+{% endmacro %}

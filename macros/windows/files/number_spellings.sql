@@ -1,0 +1,78 @@
+{# 1,204.50 or 1.204,50; see spellings.sql. #}
+{# The first way has a decimal point, and the second a decimal comma. #}
+{% macro _number_tests(value) %}
+    {% set ways = [] %}
+    {% for thousands, mark in [(",", "\\."), (".", ",")] %}
+        {% set grouped = "[1-9]\\d{0,2}([" ~ thousands ~ "''\\pZ]\\d{3})+" %}
+        {% set number = "[+-]?(\\d*|" ~ grouped ~ ")(" ~ mark ~ "\\d*)?([eE][+-]?\\d+)?" %}
+        {% do ways.append("regexp_full_match(" ~ value ~ ", '" ~ number ~ "')") %}
+    {% endfor %}
+    {{ return({
+        "first": ways[0],
+        "second": ways[1],
+        "matters": "regexp_matches(" ~ value ~ ", '[.,]')",
+        "is_plain": "regexp_full_match(" ~ value ~ ", '[+-]?\\d*(\\.\\d*)?')",
+    }) }}
+{% endmacro %}
+
+
+{% macro _respelled_number(field, fields, files, csv, call) %}
+    {% set with_point, with_comma = [], [] %}
+    {% for file in files %}
+        {% set mark = call.decimal or highwater._decimal_mark(field, fields, file, csv) %}
+        {% if mark == "," %} {% do with_comma.append(file.path) %}
+        {% elif call.decimal or file["is_spelled_" ~ field.id] %}
+            {% do with_point.append(file.path) %}
+        {% endif %}
+    {% endfor %}
+    {% if not (with_point or with_comma) %} {{ return(field.sql) }} {% endif %}
+
+    {% set value = "trim(" ~ field.sql ~ ")" %}
+    {% set tests = highwater._number_tests(value) %}
+    {% set number %}
+        case
+            when {{ highwater._is_file_in(with_point) }} and {{ tests.first }}
+                then regexp_replace({{ value }}, '[,''\pZ]', '', 'g')
+            when {{ highwater._is_file_in(with_comma) }} and {{ tests.second }}
+                then replace(regexp_replace({{ value }}, '[.''\pZ]', '', 'g'), ',', '.')
+            -- A point that is no decimal mark here must not pass for one.
+            when {{ highwater._is_file_in(with_comma) }} and contains({{ value }}, '.')
+                then {{ value }} || ' (with a decimal comma)'
+            else {{ value }}
+        end
+    {% endset %}
+    {% if field.kind == "integer" %} regexp_replace({{ number }}, '(\d)\.0+$', '\1')
+    {% else %} {{ number }}
+    {% endif %}
+{% endmacro %}
+
+
+{# 1.200 has a decimal point, except between semicolons, as a whole number, or beside commas. #}
+{% macro _decimal_mark(field, fields, file, csv) %}
+    {% set has_points, has_commas = file["first_" ~ field.id], file["second_" ~ field.id] %}
+    {% set either = file["either_" ~ field.id] %}
+    {% if has_commas and not has_points %} {{ return(",") }}
+    {% elif not has_commas and (has_points or not either) %} {{ return(".") }}
+    {% endif %}
+
+    {% set others = {"first_": false, "second_": false} %}
+    {% for other in fields if other.is_number %}
+        {% for way in ["first_", "second_"] if file[way ~ other.id] %}
+            {% do others.update({way: true}) %}
+        {% endfor %}
+    {% endfor %}
+    {% set points_are_usual = not others.second_ and (others.first_ or csv.separator != ";") %}
+    {% if points_are_usual and field.kind != "integer" and "," not in either %}
+        {{ return(".") }}
+    {% endif %}
+
+    {% set message %}
+        {{ file.path }}: the column {{ field.name }}
+        {% if has_commas %} has both decimal points and decimal commas. Write it with one.
+        {% else %}
+            holds "{{ either }}", which may have decimals or thousands.
+            Give changed_files the decimal mark: decimal='.' or decimal=','.
+        {% endif %}
+    {% endset %}
+    {% do highwater._refuse(message) %}
+{% endmacro %}

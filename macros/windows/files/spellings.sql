@@ -1,0 +1,81 @@
+{# People write 1.204,50 and 31.01.2024. Each file's values in a column are read in the one way that
+   suits them all, and respelled for strict_cast.sql. If two ways do, an argument must say. #}
+{# The layout with its fields respelled, after one pass over its files. `declared` has the types. #}
+{% macro _respelled(layout, declared, call) %}
+    {% set kinds = {} %}
+    {% for name, type in declared.items() %}
+        {% do kinds.update({highwater._match_name(name): highwater._kind(type)}) %}
+    {% endfor %}
+
+    {% set fields = [] %}
+    {% for field in layout.fields %}
+        {% set kind = kinds.get(highwater._match_name(field.name), none) %}
+        {% set sql = highwater._without_null_values(field.sql, call.null_values) %}
+        {% set is_number = layout.csv and kind in ["integer", "decimal", "float"] %}
+        {% set is_date = kind in ["date", "timestamp", "timestamptz"] %}
+        {% do fields.append(dict(
+            field, sql=sql, kind=kind, is_number=is_number, is_date=is_date, id=loop.index
+        )) %}
+    {% endfor %}
+
+    {% set files = highwater._inspect_files(layout, fields) %}
+    {% if layout.csv %} {% do highwater._check_records(layout.csv, files) %} {% endif %}
+
+    {% set respelled = [] %}
+    {% for field in fields %}
+        {% if field.is_number %}
+            {% set sql = highwater._respelled_number(field, fields, files, layout.csv, call) %}
+        {% elif field.is_date %} {% set sql = highwater._respelled_date(field, files, call) %}
+        {% else %} {% set sql = field.sql %}
+        {% endif %}
+        {% do respelled.append(dict(field, sql=sql)) %}
+    {% endfor %}
+    {{ return(dict(layout, fields=respelled)) }}
+{% endmacro %}
+
+
+{% macro _without_null_values(sql, null_values) %}
+    {% if not null_values %} {{ return(sql) }} {% endif %}
+    {% set literals = [] %}
+    {% for text in null_values %} {% do literals.append(highwater._literal(text)) %} {% endfor %}
+    if(trim({{ sql }}) in ({{ literals | join(", ") }}), null, {{ sql }})
+{% endmacro %}
+
+
+{# For each file and each number or date field: whether some value can be read only in the `first`
+   way or only in the `second`, one that reads differently in each, and whether any is not plain. #}
+{% macro _inspect_files(layout, fields) %}
+    {% set numbers = fields | selectattr("is_number") | list %}
+    {% set inspected = numbers + fields | selectattr("is_date") | list %}
+    {% set is_row = "_is_row" if layout.csv else "true" %}
+    {% if not (inspected or layout.csv) %} {{ return([]) }} {% endif %}
+    {% set query %}
+        select
+            {%- if layout.csv %}
+            {{ highwater._record_measures(layout.csv) }},
+            {%- endif %}
+            {%- for field in inspected %}
+                {%- set value = "_value_" ~ field.id %}
+                {%- set tests = highwater._number_tests(value) if field.is_number
+                    else highwater._date_tests(value) %}
+                bool_or({{ tests.first }} and not {{ tests.second }}) as first_{{ field.id }},
+                bool_or({{ tests.second }} and not {{ tests.first }}) as second_{{ field.id }},
+                min({{ value }})
+                    filter ({{ tests.first }} and {{ tests.second }} and {{ tests.matters }})
+                    as either_{{ field.id }},
+                bool_or(not {{ tests.is_plain }}) as is_spelled_{{ field.id }},
+            {%- endfor %}
+            _file as path
+        from (
+            select
+                {%- for field in inspected %}
+                if({{ is_row }}, nullif(trim({{ field.sql }}), ''), null) as _value_{{ field.id }},
+                {%- endfor %}
+                *
+            from {{ layout.csv.records if layout.csv else layout.relation }}
+        )
+        group by _file
+        order by _file
+    {% endset %}
+    {{ return(highwater._query(query)) }}
+{% endmacro %}
