@@ -9,7 +9,7 @@
 
 {# The traits:
      transactions  it has them, though a run may still go without
-     stable_reads  a transaction sees one state of the source, so a query may be read twice
+     stable_reads  its own tables stay as they are during a load, so a query may be read twice
      cheap_count   counting a table does not scan it
      cheap_hashes  hashing rows is cheaper than joining them
      slow_updates  deleting and inserting a row is cheaper than updating it

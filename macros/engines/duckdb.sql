@@ -20,6 +20,11 @@
 {% endmacro %}
 
 
+{% macro duckdb__hw_has_outside_storage() %}
+    {{ return(highwater._has_rows("select 1 from duckdb_databases() where type <> 'duckdb'")) }}
+{% endmacro %}
+
+
 {% macro duckdb__hw_view_definitions(relations) %}
     {% set names = [] %}
     {% for relation in relations %}

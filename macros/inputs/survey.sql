@@ -1,9 +1,10 @@
 {# What has happened to the model's SQL and its inputs since the last load:
-     fingerprint    of its logic, or none if that does not matter or cannot be seen
-     may_be_edited  the logic is not known to be what the last load ran
-     has_old_logic  an edit was accepted unread, so stored rows may predate it
-     reason         why a window would not be enough, or none
-     positions      where its inputs stand, by their logged names, for the next load
+     fingerprint     of its logic, or none if that does not matter or cannot be seen
+     may_be_edited   the logic is not known to be what the last load ran
+     has_old_logic   an edit was accepted unread, so stored rows may predate it
+     can_read_twice  a first build may read the SELECT again, in place of a copy of its rows
+     reason          why a window would not be enough, or none
+     positions       where its inputs stand, by their logged names, for the next load
    A derive model's has more; see derive/survey.sql. #}
 {% macro _survey(run, spec, select, state) %}
     {% set survey = {
@@ -16,6 +17,7 @@
         "is_complete": false,
         "is_guarded": false,
         "has_old_logic": false,
+        "can_read_twice": false,
         "date": none,
     } %}
     {% if spec.reads == "snapshots" or run.is_trial or not run.sees_inputs %}
@@ -26,6 +28,9 @@
     {% set logged = state.logged.get("logic", none) %}
     {% set may_be_edited = logged != logic.fingerprint %}
     {% do survey.update({"fingerprint": logic.fingerprint, "may_be_edited": may_be_edited}) %}
+    {% if not run.table %}
+        {% do survey.update({"can_read_twice": highwater._can_be_read_twice(logic)}) %}
+    {% endif %}
     {% set edit = none %}
     {% if run.options.skip_reconcile or state.logged.get("old_logic", false) %}
         {% do survey.update({"has_old_logic": true}) %}

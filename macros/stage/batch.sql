@@ -1,4 +1,4 @@
-{# The batch is the window's rows, copied once so that every later step sees the same ones. It has:
+{# The batch is the window's rows, staged so that every later step sees the same ones. It has:
      rows           what to select them from
      scope          a condition for the stored rows that they are to be compared with
      has_repeats    two of them may be alike in the shape's identity
@@ -15,7 +15,8 @@
             select * from ({{ source }}) as all_rows where {{ comparison.scope }}
         {% endset %}
     {% endif %}
-    {% set rows = highwater._step(load.workspace, "batch", source, "table") %}
+    {% set form = "view" if load.survey.can_read_twice else "table" %}
+    {% set rows = highwater._step(load.workspace, "batch", source, form) %}
 
     {% set events = {"deletes": 0, "truncates": 0} %}
     {% if load.shape.operation %}

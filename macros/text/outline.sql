@@ -1,5 +1,5 @@
-{# What can be told of a query from its words alone. It only ever chooses between a fast way to load
-   and a slower one that is just as right, so whatever is not understood takes the slower. #}
+{# What can be told of a query from its words alone. It chooses between a fast way to load and a
+   slower one, so whatever is not understood should take the slower. #}
 {# Each word of a query, in lower case unless it is a string, with:
      clause         the keyword that began its clause, or "(" in a function's brackets
      depth          how many brackets are open around it

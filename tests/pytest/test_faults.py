@@ -260,3 +260,21 @@ def test_a_killed_process_loses_and_doubles_nothing(project):
         if killed == KILLS:
             break
     assert killed == KILLS
+
+
+@pytest.mark.dbt1
+@pytest.mark.engines("duckdb")
+def test_a_file_that_is_replaced_during_a_first_build_is_not_stored_unchecked(project, monkeypatch):
+    file = project.write("files/orders.csv", "id\n1\n2\n")
+    project.write("models/staged.sql", f"select * from '{file}'")
+    project.model("upsert(deletes='hard')", "select * from {{ ref('staged') }}", unique_key="id")
+    add_query = SQLConnectionManager.add_query
+
+    def replace_once_checked(self, sql, *args, **kwargs):
+        if "_writes as" in sql:
+            file.write_text("id\n7\n7\n")
+        return add_query(self, sql, *args, **kwargs)
+
+    monkeypatch.setattr(SQLConnectionManager, "add_query", replace_once_checked)
+    project.run()
+    assert (project.rows("id"), file.read_text()) == ([(1,), (2,)], "id\n7\n7\n")

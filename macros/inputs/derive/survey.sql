@@ -30,7 +30,7 @@
     } %}
     {% set reason = edit
         or unwatched
-        or highwater._changing_function(state, logic)
+        or highwater._changing_function(logic, state.columns)
         or highwater._unfollowed_change(state, follows, watched) %}
     {% if not reason and date and date != state.logged.get("date", none) %}
         {% set reason = "as its SELECT uses the date, which has changed" %}

@@ -1,5 +1,5 @@
-{# DuckDB finds each file's dialect, decodes it and unzips it. Left alone, it would also drop the
-   rows that do not fit its guess. So it is asked for every record as text, and csv_checks.sql holds
+{# DuckDB unzips, decodes and parses each file. Left alone, it would also drop the rows that do not
+   fit its guess of the dialect. So it is asked for every record as text, and csv_checks.sql holds
    that to the file's lines. Files with the same header are read together. #}
 {% macro _csv_layouts(paths, declared, call) %}
     {% set groups = {} %}
@@ -27,15 +27,7 @@
    `separator` and `headings`, and the records `above` the rows, with their `bytes`. #}
 {% macro _csv_header(start, declared, encoding) %}
     {% set path = start.files[0].path %}
-    {% set sniff %}
-        select Delimiter as separator
-        from sniff_csv(
-            {{ highwater._path_list([path])[1:-1] }},
-            encoding = '{{ encoding }}', skip = {{ start.skip }}, quote = '"', escape = '"',
-            comment = '', all_varchar = true, ignore_errors = true, strict_mode = false
-        )
-    {% endset %}
-    {% set separator = highwater._query(sniff)[0].separator %}
+    {% set separator = start.separator %}
     {% set width = start.text.count(separator) + 2 %}
     {% set query %}
         select
@@ -54,14 +46,15 @@
         {% do records.append({"fields": fields, "bytes": row.bytes | int, "score": score}) %}
     {% endfor %}
     {% set scores = records | map(attribute="score") | list %}
-    {% do highwater._check_header_found(path, scores | max, start.score) %}
+    {% do highwater._check_header_found(path, declared, (scores + [0]) | max, start.score) %}
 
     {% set through_header = records[:scores.index(scores | max) + 1] %}
+    {% set above = through_header | selectattr("bytes") | list %}
     {{ return({
         "separator": separator,
         "headings": through_header[-1].fields,
-        "above": through_header | map(attribute="fields") | list,
-        "bytes": through_header | map(attribute="bytes") | sum,
+        "above": above | map(attribute="fields") | list,
+        "bytes": above | map(attribute="bytes") | sum,
     }) }}
 {% endmacro %}
 

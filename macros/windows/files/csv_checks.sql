@@ -1,7 +1,8 @@
 {# Holds DuckDB's reading of a CSV file to the declared columns, and to the file's own lines. #}
-{% macro _check_header_found(path, names_in_record, names_in_line) %}
-    {% if names_in_record < names_in_line %}
-        {% do highwater._refuse(highwater._quote_problem(path)) %}
+{% macro _check_header_found(path, declared, names_in_record, names_in_line) %}
+    {% if not (names_in_record or names_in_line) %}
+        {% do highwater._refuse_headless(path, declared) %}
+    {% elif not names_in_record %} {% do highwater._refuse(highwater._quote_problem(path)) %}
     {% endif %}
 {% endmacro %}
 
@@ -28,7 +29,7 @@
             {% do highwater._refuse(highwater._quote_problem(path)) %}
         {% elif found.get("above", 0) > file.above %}
             {% do highwater._refuse(path ~ " repeats its header or title. Remove the repeats.") %}
-        {% elif found.ragged %} {% do highwater._refuse_ragged(csv, path, found.ragged) %}
+        {% elif found.ragged is string %} {% do highwater._refuse_ragged(csv, path, found.ragged) %}
         {% elif found.bytes != file.bytes %}
             {% do highwater._refuse(highwater._quote_problem(path)) %}
         {% endif %}

@@ -1,12 +1,18 @@
 {# CSV files as plain lines, which no dialect can lose any of. #}
 {# Groups the files that are not empty by their `text` up to the header: the line, of the first 20,
-   with the most declared names. That is its `score`. A group also has how many lines to `skip` to
-   reach it, their `line_count`, and its `files`, each with its `path`, `bytes` and `quotes`. #}
+   in which a `separator` gives the most declared names. That is its `score`. DuckDB's sniffer is
+   not asked, as it takes the wrong separator for many short files with line breaks in quotes.
+   A group also has that `line_count`, and its `files`, each with `path`, `bytes` and `quotes`. #}
 {% macro _csv_starts(paths, declared, encoding) %}
     {% set names = [] %}
     {% for name in highwater._match_names(declared | list) %}
         {% do names.append(highwater._literal(name | replace("_", ""))) %}
     {% endfor %}
+    {% set best_first %}
+        row_number() over (
+            partition by path order by score desc nulls last, place, len(cells) desc, rank
+        )
+    {% endset %}
     {% set query %}
         drop table if exists highwater_rejects;
         drop table if exists highwater_scans;
@@ -19,22 +25,20 @@
         from {{ highwater._csv_lines(paths, encoding, keeps_rejects=true) }}
         group by _file;
 
-        with scored as (
+        with readings as (
             select
                 *,
-                [
-                    len(list_intersect(
-                        regexp_split_to_array(
-                            regexp_replace(lower(line), '[ "_/.()-]', '', 'g'), '[,;|\t]'
-                        ),
-                        [{{ names | join(", ") }}]
-                    )) + if(trim(line) = '', -1, 0)
-                    for line in head
-                ] as scores,
-                list_position(scores, list_max(scores)) as place,
+                split(regexp_replace(lower(head[place]), '[ "_/.()-]', '', 'g'), separator)
+                    as cells,
+                len(list_intersect(cells, [{{ names | join(", ") }}])) as score,
                 array_to_string(head[:place], chr(10)) as through_header
-            from highwater_lines
-            where bytes > 0
+            from
+                highwater_lines,
+                range(1, 21) as places (place),
+                unnest([',', ';', chr(9), '|']) with ordinality as separators (separator, rank)
+            -- A file with no text in its first lines is kept, to be refused.
+            where bytes > 0 and ({{ highwater._content("head[place]") }} <> '' or place = 20)
+            qualify {{ highwater._is_first(best_first) }}
         ),
 
         starts as (
@@ -45,12 +49,11 @@
                     array_to_string(head, chr(10)),
                     through_header
                 ) as text,
-                list_max(scores) as score,
+                separator,
+                score,
                 place as line_count,
-                -- DuckDB does not count skipped lines with quotes in them reliably.
-                if(contains(array_to_string(head[:place - 1], ''), '"'), 0, place - 1) as skip,
                 list(struct_pack(path, bytes, quotes) order by path) as files
-            from scored
+            from readings
             group by all
         )
 
@@ -63,9 +66,8 @@
             )::varchar as reject
     {% endset %}
     {% set found = highwater._query(query)[0] %}
-    {% set starts = fromjson(found.starts or "[]") %}
-    {% do highwater._check_lines(fromjson(found.reject or "null"), starts, encoding) %}
-    {{ return(starts) }}
+    {% do highwater._check_lines(fromjson(found.reject or "null"), encoding) %}
+    {{ return(fromjson(found.starts or "[]")) }}
 {% endmacro %}
 
 
@@ -87,31 +89,27 @@
 {% endmacro %}
 
 
-{# A text without what a CSV reader may rightly drop: quotes, spaces and line ends. #}
-{% macro _content(text) -%}
-    replace(replace(replace(replace({{ text }}, '"', ''), ' ', ''), chr(10), ''), chr(13), '')
-{%- endmacro %}
+{# A text without what a CSV reader may rightly drop: quotes, separators, spaces and line ends. #}
+{% macro _content(text) %}
+    {% set content = namespace(sql=text) %}
+    {% for dropped in ["'\"'", "','", "';'", "'|'", "' '", "chr(9)", "chr(10)", "chr(13)"] %}
+        {% set content.sql = "replace(" ~ content.sql ~ ", " ~ dropped ~ ", '')" %}
+    {% endfor %}
+    {{ return(content.sql) }}
+{% endmacro %}
 
 
 {% macro _content_bytes(text) -%} strlen({{ highwater._content(text) }}) {%- endmacro %}
 
 
-{% macro _check_lines(reject, starts, encoding) %}
-    {% set way_out %}
-        Give changed_files its encoding: encoding='utf-8', 'latin-1' or 'utf-16'.
-    {% endset %}
+{% macro _check_lines(reject, encoding) %}
     {% set problem %}
         {% if reject and "SIZE" in reject.error_type %}
             line {{ reject.line }} of {{ reject.file_path }} is over 2 MB, which is the most that a
             line may be. Shorten it, or send the file as Parquet.
         {% elif reject %}
             line {{ reject.line }} of {{ reject.file_path }} is not {{ encoding | upper }} text.
-            {{ way_out }}
-        {% else %}
-            {% for start in starts if "\x00" in start.text %}
-                {{ start.files[0].path }} is not {{ encoding | upper }} text. {{ way_out }}
-                {% break %}
-            {% endfor %}
+            Give changed_files its encoding: encoding='utf-8', 'latin-1' or 'utf-16'.
         {% endif %}
     {% endset %}
     {% do highwater._refuse_any([problem]) %}

@@ -29,11 +29,7 @@
     {% endset %}
 
     {% if unknown and unknown == found %}
-        {% set message %}
-            {{ file }} names none of the declared columns ({{ declared | list | join(", ") }}).
-            Give it a header with them, or correct `columns` or `encoding`.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% do highwater._refuse_headless(file, declared) %}
     {% endif %}
 
     {% for name in names if unknown and name not in found + in_folders and not layout.is_sparse %}
@@ -68,4 +64,13 @@
         where jaro_winkler_similarity(stranger, {{ highwater._literal(name) }}) > 0.9
     {% endset %}
     {{ return(highwater._query(query) | map(attribute="stranger") | list) }}
+{% endmacro %}
+
+
+{% macro _refuse_headless(file, declared) %}
+    {% set message %}
+        {{ file }} names none of the declared columns ({{ declared | list | join(", ") }}).
+        Give it a header with them, or correct `columns` or `encoding`.
+    {% endset %}
+    {% do highwater._refuse(message) %}
 {% endmacro %}

@@ -69,12 +69,14 @@
 {% endmacro %}
 
 
-{# A positive exponent is how a spreadsheet shows a number whose last digits it dropped. #}
+{# A spreadsheet drops a long number's last digits and shows an exponent. So one may not reach past
+   the digits that are written. #}
 {% macro _exact_number_rule(value, cast, places) %}
     {% set fits %}
         (
             regexp_full_match({{ value }}, '[+-]?\d*(\.\d{0,{{ places }}}0*)?')
-            or regexp_matches({{ value }}, '[eE]-')
+            or try_cast(regexp_extract({{ value }}, '[eE](.*)', 1) as integer)
+                    <= length(regexp_extract({{ value }}, '\.(\d*)', 1))
                 and cast(cast({{ cast }} as varchar) as double) = try_cast({{ value }} as double)
         )
     {% endset %}

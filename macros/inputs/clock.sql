@@ -1,5 +1,5 @@
 {# The reason to read everything if the SELECT calls a function such as now(), or none. #}
-{% macro _changing_function(state, logic) %}
+{% macro _changing_function(logic, output_columns) %}
     {% set changing = [
         "current_timestamp", "localtimestamp", "current_time", "localtime", "'now'", "now (",
         "get_current_timestamp (", "transaction_timestamp (", "statement_timestamp (",
@@ -7,7 +7,7 @@
         "uuidv4 (", "uuidv7 (", "gen_random_uuid (", "nextval (", "getvariable (",
         "current_setting (",
     ] %}
-    {% for word in highwater._used_words(logic.outline, changing, state.columns) %}
+    {% for word in highwater._used_words(logic.outline, changing, output_columns) %}
         {{ return("as its SELECT uses " ~ word | replace(" (", "()")) }}
     {% endfor %}
     {{ return(none) }}
