@@ -92,9 +92,10 @@
 {% macro _ties_with_applied(plan, feed, events, applied, ledger) %}
     {% set upsert, delete = feed.kinds.upsert, feed.kinds.delete %}
     {% set sent_in_full = highwater._without(feed.compared, feed.identity + feed.markers) %}
+    {% set compared_names = feed.compared | map(attribute="name") | list %}
     {% set values_differ %}
         {{ highwater._differ(sent_in_full, "events", "applied") }}
-        {%- for column in feed.markers if highwater._named(feed.compared, [column.name]) %}
+        {%- for column in feed.markers if column.name in compared_names %}
             or (
                 {{ highwater._differ([column], "events", "applied") }}
                 {%- for side in ["events.", "applied."] %}
