@@ -113,16 +113,23 @@
 {% endmacro %}
 
 
-{# Whether two rows are alike in `columns`, NULLs included. The hash gives the engine something to
-   join on. #}
+{# Whether two rows are alike in `columns`, NULLs included. An engine that cannot join on that is
+   given their hashes to join on. #}
 {% macro _alike(columns, left, right) %}
-    {% set hashes = [] %}
-    {% for alias in [left, right] %}
-        {% set qualified = [] %}
-        {% for column in columns %}
-            {% do qualified.append(dict(column, quoted=alias ~ "." ~ column.quoted)) %}
+    {% set tests = [] %}
+    {% set qualified = {left: [], right: []} %}
+    {% for column in columns %}
+        {% set sides = [] %}
+        {% for alias in [left, right] %}
+            {% set value = alias ~ "." ~ column.quoted %}
+            {% do qualified[alias].append(dict(column, quoted=value)) %}
+            {% do sides.append(highwater._comparable(value, column)) %}
         {% endfor %}
-        {% do hashes.append(highwater._engine("row_hash", qualified) | trim) %}
+        {% do tests.append(sides | join(" is not distinct from ")) %}
     {% endfor %}
-    {{ return(hashes | join(" = ") ~ " and not " ~ highwater._differ(columns, left, right)) }}
+    {% if highwater._engine_has("joins_nulls") %} {{ return(tests | join(" and ")) }} {% endif %}
+
+    {{ highwater._engine("row_hash", qualified[left]) }}
+    = {{ highwater._engine("row_hash", qualified[right]) }}
+    and {{ tests | join(" and ") }}
 {% endmacro %}

@@ -23,11 +23,32 @@
 {% endmacro %}
 
 
+{# The scope of the rows whose columns all have listed values. It also has `membership`: one
+   condition for those rows, to test rows with and not to find them. #}
+{% macro _listed_scope(lists) %}
+    {% set tests = [] %}
+    {% for column, listed in lists %}
+        {% set test %}
+            coalesce(
+                {% if listed.literals %}
+                    {{ highwater._engine("is_in", column.quoted, listed.literals) }},
+                {% endif %}
+                {{ column.quoted ~ " is null" if listed.has_null else "false" }},
+                false
+            )
+        {% endset %}
+        {% do tests.append(test | trim) %}
+    {% endfor %}
+    {{ return({
+        "conditions": highwater._list_conditions(lists),
+        "membership": "(" ~ tests | join(" and ") ~ ")",
+    }) }}
+{% endmacro %}
+
+
 {# One condition for the rows in any of the scopes. It is never NULL. #}
 {% macro _in_scopes(scopes) %}
-    {% set conditions = [] %}
-    {% for scope in scopes %} {% do conditions.extend(scope.conditions) %} {% endfor %}
-    {{ return("coalesce(" ~ (conditions | join(" or ") or "false") ~ ", false)") }}
+    {{ return("(" ~ (scopes | map(attribute="membership") | join(" or ") or "false") ~ ")") }}
 {% endmacro %}
 
 
@@ -64,7 +85,7 @@
         {% set listed = highwater._list_values(column, keys) %}
         {% if listed %} {% do lists.append([column, listed]) %} {% endif %}
     {% endfor %}
-    {% set scopes = [{"conditions": highwater._list_conditions(lists)}] if lists else none %}
+    {% set scopes = [highwater._listed_scope(lists)] if lists else none %}
     select *
     from ({{ highwater._scoped(sql, scopes) }}) as listed_row
     where

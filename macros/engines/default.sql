@@ -12,6 +12,7 @@
      stable_reads  its own tables stay as they are during a load, so a query may be read twice
      cheap_count   counting a table does not scan it
      cheap_hashes  hashing rows is cheaper than joining them
+     joins_nulls   it can join on `is not distinct from` as fast as on `=`
      slow_updates  deleting and inserting a row is cheaper than updating it
      files         it reads and writes files
    Its `list_length` is how many characters of literals are worth writing into a query. #}
@@ -78,6 +79,10 @@
 
 {# Why the engine is too old for "merge", "delta_load" or "files", or nothing. #}
 {% macro default__hw_version_problem(feature) %} {% endmacro %}
+
+
+{# Whether a value is among many literals, where that is tested for every row. #}
+{% macro default__hw_is_in(value, literals) -%} {{ value }} in ({{ literals }}) {%- endmacro %}
 
 
 {% macro default__hw_matches(text, pattern) -%}

@@ -2,7 +2,8 @@
     {{ return({
         "adapter": "duckdb",
         "has": [
-            "transactions", "stable_reads", "cheap_count", "cheap_hashes", "slow_updates", "files"
+            "transactions", "stable_reads", "cheap_count", "cheap_hashes", "joins_nulls",
+            "slow_updates", "files",
         ],
         "list_length": 1000000,
     }) }}
@@ -115,6 +116,12 @@
     {% endset %}
     {{ return({"aggregate": aggregate, "group_by": id ~ " >> 6"}) }}
 {% endmacro %}
+
+
+{# Inside another expression, a plain list is searched from its start for each row. #}
+{% macro duckdb__hw_is_in(value, literals) -%}
+    {{ value }} in (select unnest([{{ literals }}]))
+{%- endmacro %}
 
 
 {% macro duckdb__hw_matches(text, pattern) -%}

@@ -33,11 +33,9 @@
     {% endfor %}
 
     {% set causes = causes | unique | join(" and ") %}
-    {{ return({
-        "conditions": highwater._list_conditions(lists) if lists else none,
-        "causes": causes,
-        "description": causes ~ " reached " ~ reached | join(" and "),
-    }) }}
+    {% set scope = highwater._listed_scope(lists) if lists else {"conditions": none} %}
+    {% set description = causes ~ " reached " ~ reached | join(" and ") %}
+    {{ return(dict(scope, causes=causes, description=description)) }}
 {% endmacro %}
 
 
