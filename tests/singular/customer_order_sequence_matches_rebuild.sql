@@ -12,20 +12,26 @@ with
     stored as (
         select customer_id, order_id, order_number, amount_so_far
         from {{ ref('customer_order_sequence') }}
-    )
+    ),
 
-    (
+    missing as (
         select *
         from rebuilt
         except all
         select *
         from stored
+    ),
+
+    surplus as (
+        select *
+        from stored
+        except all
+        select *
+        from rebuilt
     )
+
+select 'missing' as fault, *
+from missing
 union all
-(
-    select *
-    from stored
-    except all
-    select *
-    from rebuilt
-)
+select 'surplus' as fault, *
+from surplus

@@ -13,20 +13,26 @@ with
     stored as (
         select customer_id, order_count, product_count, amount, last_ordered_at
         from {{ ref('customer_totals') }}
-    )
+    ),
 
-    (
+    missing as (
         select *
         from rebuilt
         except all
         select *
         from stored
+    ),
+
+    surplus as (
+        select *
+        from stored
+        except all
+        select *
+        from rebuilt
     )
+
+select 'missing' as fault, *
+from missing
 union all
-(
-    select *
-    from stored
-    except all
-    select *
-    from rebuilt
-)
+select 'surplus' as fault, *
+from surplus

@@ -16,20 +16,26 @@ with
         group by cast(orders.ordered_at as date), products.category
     ),
 
-    stored as (select order_date, category, order_count, revenue from {{ ref('daily_revenue') }})
+    stored as (select order_date, category, order_count, revenue from {{ ref('daily_revenue') }}),
 
-    (
+    missing as (
         select *
         from rebuilt
         except all
         select *
         from stored
+    ),
+
+    surplus as (
+        select *
+        from stored
+        except all
+        select *
+        from rebuilt
     )
+
+select 'missing' as fault, *
+from missing
 union all
-(
-    select *
-    from stored
-    except all
-    select *
-    from rebuilt
-)
+select 'surplus' as fault, *
+from surplus

@@ -17,20 +17,26 @@ with
     stored as (
         select order_id, ordered_at, status, amount, customer_id, city, product_id, category
         from {{ ref('order_details') }}
-    )
+    ),
 
-    (
+    missing as (
         select *
         from rebuilt
         except all
         select *
         from stored
+    ),
+
+    surplus as (
+        select *
+        from stored
+        except all
+        select *
+        from rebuilt
     )
+
+select 'missing' as fault, *
+from missing
 union all
-(
-    select *
-    from stored
-    except all
-    select *
-    from rebuilt
-)
+select 'surplus' as fault, *
+from surplus
