@@ -30,8 +30,8 @@ with
         from rebuilt
     )
 
-select 'missing' as fault, *
+select 'missing' as fault, customer_id, order_id
 from missing
 union all
-select 'surplus' as fault, *
+select 'surplus' as fault, customer_id, order_id
 from surplus

@@ -34,8 +34,8 @@ with
         from rebuilt
     )
 
-select 'missing' as fault, *
+select 'missing' as fault, order_date, category
 from missing
 union all
-select 'surplus' as fault, *
+select 'surplus' as fault, order_date, category
 from surplus

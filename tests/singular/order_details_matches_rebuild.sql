@@ -35,8 +35,8 @@ with
         from rebuilt
     )
 
-select 'missing' as fault, *
+select 'missing' as fault, order_id
 from missing
 union all
-select 'surplus' as fault, *
+select 'surplus' as fault, order_id
 from surplus
