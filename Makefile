@@ -37,7 +37,7 @@ test-dbt2: $(BIN)/dbt2
 
 .venv/dbt112/.synced: tests/versions/dbt112.txt .venv/.synced
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
-	$(BIN)/uv pip install --quiet --python $(@D) --override $< --editable . hypothesis pytest pytest-xdist
+	$(BIN)/uv pip install --quiet --python $(@D) --override $< --editable . hypothesis playwright pytest pytest-xdist
 	@touch $@
 
 $(BIN)/dbt2: tests/versions/dbt2.sh | .venv/.synced
@@ -55,6 +55,7 @@ lint: setup
 	$(BIN)/sqlfluff lint models tests/singular
 
 format: setup
+	$(BIN)/python scripts/hide_private_macros.py
 	$(BIN)/ruff format
 	$(BIN)/sqlfmt --no-progressbar $(SQL)
 

@@ -9,8 +9,9 @@ clean-targets: [target, logs]
 flags:
   send_anonymous_usage_stats: false
 
-# Projects that install the package get this hook from it.
+# Projects that install the package get these hooks from it.
 on-run-start: "{{ highwater.create_logs() }}"
+on-run-end: "{{ highwater.log_health(results) }}"
 
 vars:
   orders_lookback: 1 hour

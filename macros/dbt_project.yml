@@ -7,6 +7,8 @@ require-dbt-version: [">=1.11.0", "<3.0.0"]
 macro-paths:
   - public
   - data_tests
+  - health
+  - imports
   - deltas
   - load
   - apply
@@ -29,3 +31,4 @@ snapshot-paths: []
 function-paths: []
 
 on-run-start: "{{ highwater.create_logs() }}"
+on-run-end: "{{ highwater.log_health(results) }}"

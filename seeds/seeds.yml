@@ -4,7 +4,9 @@ seeds:
     columns:
       - name: status
         description: '{{ doc("status") }}'
-        data_tests: [unique]
+        data_tests:
+          - unique:
+              description: No status is listed twice.
       - name: is_revenue
         description: Whether the shop keeps the money of an order with this status.
 

@@ -5,7 +5,8 @@
     {% if check.columns %}
         {% set examples = highwater._examples(check.rows, check.columns) %}
         {% if examples %}
-            {% do highwater._refuse(check.cause | trim ~ ": " ~ examples ~ ". " ~ check.way_out) %}
+            {% set message = check.cause | trim ~ ": " ~ examples ~ ". " ~ check.way_out %}
+            {% do highwater._refuse(message, values=examples) %}
         {% endif %}
     {% elif highwater._has_rows(check.rows) %}
         {% do highwater._refuse(check.cause | trim ~ ". " ~ check.way_out) %}
@@ -46,9 +47,4 @@
         {% do shown.append("(" ~ cells | join(", ") ~ ")") %}
     {% endfor %}
     {{ return(shown | join(", ") ~ (" and more" if has_more else "")) }}
-{% endmacro %}
-
-
-{% macro _reconcile_command(model_name) %}
-    {{ return("dbt run --select " ~ model_name ~ " --vars '{highwater_reconcile: true}'") }}
 {% endmacro %}

@@ -12,7 +12,7 @@
     {% set declared = highwater._declaration(node) %}
     {% set spec = highwater._spec(declared.get("spec", {})) %}
     {% set spec = highwater._with_key(spec, node.config.unique_key) %}
-    {% set last = highwater._last_load(highwater._logged_name(highwater._node_table(node))) %}
+    {% set last = highwater._last_load(highwater._node_logged_name(node)) %}
     {% set name = highwater._model_name(node) %}
 
     {% if config.get("where") %}

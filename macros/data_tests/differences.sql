@@ -1,15 +1,6 @@
-{# A query for the keys that differ, or none if there are none. It also prints them. #}
+{# The keys that differ, as `sql` and in a `summary`, or none if none does. It also prints them. #}
 {% macro _differences(comparison, live) %}
-    {% set shape, last = comparison.shape, comparison.last %}
-    {% if comparison.spec.reads == "periodically" and last and last.mode == "incremental" %}
-        {% set line %}
-            highwater: {{ comparison.name }} was not reloaded by its last run,
-            so it is not compared.
-        {% endset %}
-        {% do log(highwater._one_line(line), info=true) %}
-        {{ return(none) }}
-    {% endif %}
-
+    {% set shape = comparison.shape %}
     {% set workspace = highwater._dry_workspace() %}
     {% set all_expected = highwater._expected_rows(workspace, comparison) %}
     {% set current = highwater._stored_rows(shape, comparison.table, shape.current) %}
@@ -38,13 +29,15 @@
 
     {% set samples = highwater._sample_differences(workspace, shape, differences) %}
     {% if not samples %} {{ return(none) }} {% endif %}
-    {% do highwater._print_differences(workspace, comparison, samples, expected, stored) %}
+    {% set summary = highwater._print_differences(
+        workspace, comparison, samples, expected, stored
+    ) %}
 
     {# Failures come first, or a `limit` on the test could leave only warnings. #}
     {% set query %}
         select * from {{ differences }} order by _status = 'deleted'
     {% endset %}
-    {{ return(highwater._with_steps(workspace, query)) }}
+    {{ return({"sql": highwater._with_steps(workspace, query), "summary": summary}) }}
 {% endmacro %}
 
 

@@ -20,9 +20,11 @@
 {% endmacro %}
 
 
+{# Prints what differs, and returns the counts in words. #}
 {% macro _print_differences(workspace, comparison, samples, expected, stored) %}
     {% set shape = comparison.shape %}
     {% set lines = ["highwater: " ~ comparison.name ~ " differs from its source."] %}
+    {% set labels = [] %}
     {% for status in ["missing", "different", "doubled", "deleted"] %}
         {% set found = samples | selectattr("status", "eq", status) | list %}
         {% if found %}
@@ -35,11 +37,15 @@
                 {% endif %}
             {% endset %}
             {% set keys = highwater._show_rows(found, shape.key, found[0].total > found | length) %}
-            {% do lines.append(highwater._one_line(label) ~ (": " ~ keys if shape.key else "")) %}
+            {% do labels.append(highwater._one_line(label)) %}
+            {% do lines.append(labels[-1] ~ (": " ~ keys if shape.key else "")) %}
         {% endif %}
     {% endfor %}
-    {% do lines.append("To repair it: " ~ highwater._repair_command(comparison)) %}
-    {% do log(lines | join("\n  "), info=true) %}
+
+    {% set spec = none if comparison.is_stock else comparison.spec %}
+    {% set repair = highwater._repair_command(comparison.name, spec, comparison.last) %}
+    {% do log((lines + ["To repair it: " ~ repair]) | join("\n  "), info=true) %}
+    {{ return(labels | join("; ")) }}
 {% endmacro %}
 
 
@@ -55,21 +61,4 @@
     {% endset %}
     {% set verdicts = highwater._query(highwater._with_steps(workspace, query))[0] %}
     {{ return(highwater._spelled(highwater._flagged(shape.compared, verdicts, "differs_"))) }}
-{% endmacro %}
-
-
-{% macro _repair_command(comparison) %}
-    {% set spec, last = comparison.spec, comparison.last %}
-    {% set run = "dbt run --select " ~ comparison.name %}
-    {% set reconcile = highwater._reconcile_command(comparison.name) %}
-    {% set is_filtered = not last or highwater._was_filtered(last) %}
-    {% if comparison.is_stock or spec.reads == "periodically" %}
-        {{ return(run ~ " --full-refresh") }}
-    {% elif spec.reads == "changes" %}
-        {{ return(run ~ ", and if it still differs: " ~ run ~ " --full-refresh") }}
-    {% elif spec.reads == "snapshots" or highwater._is_hash_diff(spec, is_filtered) %}
-        {{ return(run) }}
-    {% elif spec.is_rebuildable %} {{ return(reconcile ~ ", or: " ~ run ~ " --full-refresh") }}
-    {% endif %}
-    {{ return(reconcile) }}
 {% endmacro %}

@@ -10,17 +10,17 @@
 {% endmacro %}
 
 
-{# Returns what was handed over, and forgets it. #}
-{% macro _take_over(name) %}
-    {% set key = highwater._handover_key(name) %}
+{# Returns what was handed over, and forgets it. `node_id` is for what another node left. #}
+{% macro _take_over(name, node_id=none) %}
+    {% set key = highwater._handover_key(name, node_id) %}
     {% if key in graph %} {{ return(graph.pop(key)) }} {% endif %}
     {{ return(none) }}
 {% endmacro %}
 
 
-{% macro _handover_key(name) %}
-    {% set node = model.unique_id if model is defined and model else "operation" %}
-    {{ return("highwater " ~ name ~ " of " ~ node) }}
+{% macro _handover_key(name, node_id=none) %}
+    {% set own_id = model.unique_id if model is defined and model else "operation" %}
+    {{ return("highwater " ~ name ~ " of " ~ (node_id or own_id)) }}
 {% endmacro %}
 
 

@@ -45,5 +45,5 @@
 {% macro _is_still_loaded(load) %}
     {% set node = graph.nodes.get(load.settings.get("node", ""), none) %}
     {% if not (node and highwater._declaration(node)) %} {{ return(false) }} {% endif %}
-    {{ return(highwater._logged_name(highwater._node_table(node)) == load.relation) }}
+    {{ return(highwater._node_logged_name(node) == load.relation) }}
 {% endmacro %}

@@ -1,10 +1,12 @@
-{# At parse time: keeps what the data tests and `status` must know, and attaches the hooks. #}
+{# At parse time: attaches the hooks, and keeps what the data tests and `status` must know. That
+   travels as a comment in the pre-hook, because dbt's docs would show it if it were in `meta`. #}
 {% macro _declare_model(declaration, settings) %}
     {% if highwater._in_unit_test() %} {% do highwater._declare_unit_test() %}
     {% else %}
+        {% set json = tojson(declaration) | replace("#", "\\u0023") %}
         {% do config(
-            meta={"highwater": declaration},
-            pre_hook="{{ highwater._before_merge() }}",
+            meta={"highwater": declaration.spec.writer},
+            pre_hook=highwater._pre_hook_call() ~ "{" ~ "#" ~ json ~ "#" ~ "}",
             post_hook=[
                 {"sql": "{{ highwater._after_merge() }}", "transaction": true},
                 {"sql": "{{ highwater._after_commit() }}", "transaction": false},
@@ -15,9 +17,37 @@
 {% endmacro %}
 
 
-{# What _declare_model kept for a node, or {}. dbt 2 leaves out the values that are none. #}
+{% macro _pre_hook_call() %} {{ return("{{ highwater._before_merge() }}") }} {% endmacro %}
+
+
+{# What _declare_model kept for a node, or {}. #}
 {% macro _declaration(node) %}
-    {{ return((node.config.get("meta") or {}).get("highwater") or {}) }}
+    {% set call = highwater._pre_hook_call() %}
+    {% set hooks = node.config.get("pre-hook") or node.config.get("pre_hook") or [] %}
+    {% for hook in ([hooks] if hooks is string or hooks is mapping else hooks) %}
+        {% set sql = hook if hook is string else hook.sql %}
+        {% if sql.startswith(call) %}
+            {{ return(fromjson(sql[call | length + 2 : -2])) }}
+        {% endif %}
+    {% endfor %}
+    {{ return({}) }}
+{% endmacro %}
+
+
+{# The project's uses of one of highwater's data tests, each with its `node` and `arguments`. #}
+{% macro _package_tests(name) %}
+    {% set tests = [] %}
+    {% for test in graph.nodes.values() if test.resource_type == "test" %}
+        {% set metadata = test.get("test_metadata", none) or {} %}
+        {% set is_ours = metadata.get("namespace", none) in ["highwater", none] %}
+        {% set is_wanted = is_ours and metadata.get("name", none) == name %}
+        {% if is_wanted and test.attached_node in graph.nodes %}
+            {% do tests.append(
+                {"node": graph.nodes[test.attached_node], "arguments": metadata.kwargs}
+            ) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(tests) }}
 {% endmacro %}
 
 
@@ -59,7 +89,7 @@
     {% for name in ["pre-hook", "post-hook", "pre_hook", "post_hook"] %}
         {% do hooks.append(model.config.get(name) | string | lower | replace("\\n", " ")) %}
     {% endfor %}
-    {% set text = hooks | join(" ") %}
+    {% set text = modules.re.sub("[{][#].*?[#][}]", "", hooks | join(" ")) %}
 
     {% set write = "(?:update|delete\\s+from|into|truncate(?:\\s+table)?)" %}
     {% if modules.re.search(write ~ "\\s+[{][{]\\s*this\\b", text) %} {{ return(true) }} {% endif %}

@@ -89,3 +89,17 @@
     {% endfor %}
     {{ return(false) }}
 {% endmacro %}
+
+
+{% macro _node_logged_name(node) %}
+    {{ return(highwater._logged_name(highwater._node_table(node))) }}
+{% endmacro %}
+
+
+{# The project's model or snapshot of this name, or none. #}
+{% macro _node_named(resource_type, name) %}
+    {% for node in graph.nodes.values() if node.resource_type == resource_type %}
+        {% if name in [node.name, highwater._model_name(node)] %} {{ return(node) }} {% endif %}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}

@@ -1,9 +1,7 @@
 {# A model's name, or a table's. #}
 {% macro _find_history(name) %}
-    {% for node in graph.nodes.values() if node.resource_type == "model" and node.name == name %}
-        {{ return(highwater._node_table(node)) }}
-    {% endfor %}
-    {{ return(highwater._find_table(name)) }}
+    {% set node = highwater._node_named("model", name) %}
+    {{ return(highwater._node_table(node) if node else highwater._find_table(name)) }}
 {% endmacro %}
 
 

@@ -204,3 +204,15 @@
     {% endfor %}
     {{ return(statements) }}
 {% endmacro %}
+
+
+{# Whether this session may add rows to a table. `dbt test` must work in one that may only read. #}
+{% macro default__hw_may_insert(relation) %} {{ return(true) }} {% endmacro %}
+
+
+{# The moment that a timestamp stands for in a zone or, with none, in the session's. #}
+{% macro default__hw_with_zone(value, zone) -%}
+    {%- if zone -%} ({{ value }} at time zone {{ highwater._literal(zone) }})
+    {%- else -%} cast({{ value }} as timestamptz)
+    {%- endif -%}
+{%- endmacro %}

@@ -181,3 +181,12 @@
     {% set alters = highwater._retype_statements(relation, columns) %}
     {{ return(drops + alters + indexes | map(attribute="sql") | list) }}
 {% endmacro %}
+
+
+{% macro duckdb__hw_may_insert(relation) %}
+    {% set writable %}
+        select 1 from duckdb_databases()
+        where database_name = {{ highwater._literal(relation.database) }} and not readonly
+    {% endset %}
+    {{ return(highwater._has_rows(writable)) }}
+{% endmacro %}

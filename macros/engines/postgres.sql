@@ -215,3 +215,13 @@
     {% endset %}
     {% do highwater._run(statements) %}
 {% endmacro %}
+
+
+{% macro postgres__hw_may_insert(relation) %}
+    {% set writable %}
+        select 1
+        where current_setting('transaction_read_only') = 'off'
+            and has_table_privilege({{ highwater._literal(relation) }}, 'insert')
+    {% endset %}
+    {{ return(highwater._has_rows(writable)) }}
+{% endmacro %}

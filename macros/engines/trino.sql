@@ -177,3 +177,8 @@
     {% endif %}
     {{ return([merge]) }}
 {% endmacro %}
+
+
+{% macro trino__hw_with_zone(value, zone) -%}
+    with_timezone({{ value }}, {{ highwater._literal(zone) if zone else "current_timezone()" }})
+{%- endmacro %}

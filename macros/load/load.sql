@@ -46,10 +46,11 @@
     {% set reason = highwater._setback(load, batch, staged) %}
     {% if reason %} {{ return(highwater._load(run, spec, select, reason)) }} {% endif %}
     {% set staged = dict(staged, strays=highwater._test_follows(load, batch, staged)) %}
+    {% set drift = highwater._drift(load, batch, staged) if plan.reads == "everything" else none %}
 
     {# Every check has passed. Nothing stored was touched until here. #}
     {% set rows = highwater._apply(load, changes, staged) %}
-    {{ return(highwater._outcome(load, rows, batch, staged, watermark)) }}
+    {{ return(highwater._outcome(load, rows, batch, dict(staged, drift=drift), watermark)) }}
 {% endmacro %}
 
 

@@ -36,8 +36,8 @@
 {% endmacro %}
 
 
-{% macro _switch(name) %}
-    {% set value = var(name, false) | string | lower %}
+{% macro _switch(name, default=false) %}
+    {% set value = var(name, default) | string | lower %}
     {% if value not in ["true", "false"] %}
         {% do highwater._refuse("the var " ~ name ~ " is " ~ value ~ ". Give true or false.") %}
     {% endif %}

@@ -14,6 +14,7 @@
         "counts": dict(counts, delete_events=batch.delete_events, **batch.totals),
         "notes": highwater._count_notes(counts, staged.strays),
         "warning": highwater._count_warning(counts),
+        "drift": staged.drift,
         "lateness": earliest and highwater._stamp_distance(stamp, earliest, state.watermark),
     }) %}
     {{ return({"rows": rows, "entry": entry, "indexes": highwater._indexes(load)}) }}

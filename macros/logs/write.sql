@@ -9,6 +9,7 @@
         "watermark_before": none,
         "watermark_after": none,
         "lateness": none,
+        "drift": none,
         "definition": none,
         "filled": [],
         "notes": [],
@@ -61,6 +62,8 @@
         "rows_future": counts.future,
         "rows_late": counts.late,
         "rows_missed": counts.missed,
+        "rows_drifted": entry.drift,
+        "reading": entry.description,
         "definition": tojson(entry.definition) if entry.definition else none,
         "model_columns": tojson(entry.filled),
     } %}

@@ -7,16 +7,20 @@
             "matches_source needs the argument `source`, such as source: ref('stg_orders')."
         ) %}
     {% endif %}
+    {{ highwater._matches_source_sql(model, source, live) }}
+{% endtest %}
 
-    {% set differences = none %}
-    {% if execute and highwater._command_tests() %}
-        {% set differences = highwater._differences(highwater._comparison(model, source), live) %}
+
+{# Returns one row, with the verdict and its reason, if the model is failing or stale. #}
+{% test healthy(model, max_age=none) %}
+    {% if highwater._period_seconds(max_age) is none %}
+        {% set message %}
+            `max_age` is {{ highwater._given(max_age) }}.
+            Give healthy a period, such as max_age: 26 hours.
+        {% endset %}
+        {% do highwater._refuse(message) %}
     {% endif %}
-    {% if differences %} {{ differences }}
-    {% else %}
-        -- highwater compares checksums first, and lists keys only if they differ.
-        select cast(null as varchar) as _status where false
-    {% endif %}
+    {{ highwater._healthy_sql(highwater._period_seconds(max_age)) }}
 {% endtest %}
 
 

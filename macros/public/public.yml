@@ -180,6 +180,31 @@ macros:
         type: any
         description: The column, or list of columns, whose versions must not overlap. The model's `key` by default.
 
+  - name: test_healthy
+    description: >
+      A data test that fails if the model's last run failed or was refused, or if its data is older
+      than `max_age`.
+    arguments:
+      - *model
+      - name: max_age
+        type: str
+        description: A period, such as '26 hours'. `status` and the report go by it too.
+
+  - name: import_snapshot
+    description: An operation that creates a `history` model's table from a dbt snapshot's versions.
+    arguments:
+      - name: snapshot
+        type: str
+        description: The snapshot's name. Its table is left as it is.
+      - name: model
+        type: str
+        description: The name of the `history` model. Its table must not exist yet.
+      - name: timezone
+        type: str
+        description: >
+          The IANA zone of the snapshot's times, if they have none. By default it is UTC for a
+          snapshot with `updated_at`, and the database session's for any other.
+
   - name: delta_export
     description: An operation that writes the versions opened or closed in a range as a delta.
     arguments:
@@ -216,11 +241,21 @@ macros:
 
   - name: status
     description: >
-      An operation that prints each model's watermark, last load, last and next reconcile, and the
-      lookback that its data suggests.
+      An operation that prints each table's verdict (failing, stale, differing or fine), with its
+      last load, watermark, reconciles and suggested lookback.
+
+  - name: health
+    description: What `status` prints, as a list with one mapping for each table.
 
   - name: load_log
     description: The relation `highwater_load_log`, with one row for each committed load.
 
   - name: create_logs
     description: The package's `on-run-start` hook, which creates the logs.
+
+  - name: log_health
+    description: The package's `on-run-end` hook, which logs failed loads and what `matches_source` found.
+    arguments:
+      - name: results
+        type: list[any]
+        description: dbt's own `results`.

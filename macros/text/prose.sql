@@ -34,3 +34,23 @@
     {% set period = highwater._plural(lateness // seconds + 1, unit) | replace(",", "") %}
     {{ return("'" ~ period ~ "'") }}
 {% endmacro %}
+
+
+{# Seconds as a period that a user could write, such as "26 hours". #}
+{% macro _exact_period(seconds) %}
+    {% for unit, size in [("day", 86400), ("hour", 3600), ("minute", 60)] %}
+        {% if seconds and seconds % size == 0 %}
+            {{ return(highwater._plural(seconds // size, unit)) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(highwater._plural(seconds, "second")) }}
+{% endmacro %}
+
+
+{# Seconds in the largest unit that there are at least two of, rounded down. #}
+{% macro _rough_period(seconds) %}
+    {% for size in [86400, 3600, 60] if seconds >= 2 * size %}
+        {{ return(highwater._exact_period(seconds - seconds % size)) }}
+    {% endfor %}
+    {{ return(highwater._exact_period(seconds)) }}
+{% endmacro %}

@@ -114,7 +114,7 @@
         {{ highwater._how_to_select_the_stamp(window) }}
         If the SELECT joins or totals the filtered rows, use highwater.derive instead.
     {% endset %}
-    {% do highwater._refuse(message) %}
+    {% do highwater._refuse(message, values=watermark) %}
 {% endmacro %}
 
 

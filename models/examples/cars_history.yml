@@ -6,6 +6,7 @@ models:
     data_tests:
       - highwater.valid_history:
           name: cars_history_is_valid
+          description: No two versions of a row overlap, and a mirror has no gap.
     columns:
       - name: car
         description: The make and model.

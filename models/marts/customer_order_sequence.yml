@@ -3,6 +3,12 @@ models:
     description: >
       Each order's place among its customer's orders, from window functions. A run computes again
       only the customers whose orders changed.
+    data_tests:
+      - highwater.healthy:
+          name: customer_order_sequence_is_healthy
+          description: Its last run succeeded, within the last 26 hours.
+          arguments:
+            max_age: 26 hours
     columns:
       - name: customer_id
         description: '{{ doc("customer_id") }}'

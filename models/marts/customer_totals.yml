@@ -3,6 +3,12 @@ models:
     description: >
       Totals over each customer's orders, whatever their status. A run computes again only the
       customers whose orders changed.
+    data_tests:
+      - highwater.healthy:
+          name: customer_totals_is_healthy
+          description: Its last run succeeded, within the last 26 hours.
+          arguments:
+            max_age: 26 hours
     columns:
       - name: customer_id
         description: '{{ doc("customer_id") }}'

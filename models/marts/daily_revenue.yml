@@ -3,6 +3,12 @@ models:
     description: >
       Online revenue for each day and category, without returned and cancelled orders. A run computes
       again only the days whose orders changed, and the categories whose products did.
+    data_tests:
+      - highwater.healthy:
+          name: daily_revenue_is_healthy
+          description: Its last run succeeded, within the last 26 hours.
+          arguments:
+            max_age: 26 hours
     columns:
       - name: order_date
         description: The day on which the orders were placed, in UTC.

@@ -3,6 +3,12 @@ models:
     description: >
       Each order with its customer's city and its product's category. A run joins again only the
       orders that changed, and those of the customers and products that did.
+    data_tests:
+      - highwater.healthy:
+          name: order_details_is_healthy
+          description: Its last run succeeded, within the last 26 hours.
+          arguments:
+            max_age: 26 hours
     columns:
       - name: order_id
         description: '{{ doc("order_id") }}'

@@ -6,8 +6,14 @@ models:
     data_tests:
       - highwater.matches_source:
           name: customers_matches_source
+          description: The table has the same rows as its source.
           arguments:
             source: ref('stg_shop__customers')
+      - highwater.healthy:
+          name: customers_is_healthy
+          description: Its last run succeeded, within the last 26 hours.
+          arguments:
+            max_age: 26 hours
     columns:
       - name: change_seq
         description: '{{ doc("change_seq") }}'

@@ -6,10 +6,17 @@ models:
     data_tests:
       - highwater.matches_source:
           name: customers_history_matches_source
+          description: The table has the same rows as its source.
           arguments:
             source: ref('stg_shop__customers')
       - highwater.valid_history:
           name: customers_history_is_valid
+          description: No two versions of a row overlap, and a mirror has no gap.
+      - highwater.healthy:
+          name: customers_history_is_healthy
+          description: Its last run succeeded, within the last 26 hours.
+          arguments:
+            max_age: 26 hours
     columns:
       - name: customer_id
         description: '{{ doc("customer_id") }}'

@@ -7,12 +7,22 @@ models:
     data_tests:
       - highwater.matches_source:
           name: orders_matches_source
+          description: The table has the same rows as its source.
           arguments:
             source: ref('stg_shop__orders')
+      - highwater.healthy:
+          name: orders_is_healthy
+          description: Its last run succeeded, within the last 26 hours.
+          arguments:
+            max_age: 26 hours
     columns:
       - name: order_id
         description: '{{ doc("order_id") }}'
-        data_tests: [unique, not_null]
+        data_tests:
+          - unique:
+              description: No order is stored twice.
+          - not_null:
+              description: Every order has an id.
       - name: customer_id
         description: '{{ doc("customer_id") }}'
       - name: product_id
@@ -26,6 +36,7 @@ models:
         data_tests:
           - relationships:
               name: orders_status_is_known
+              description: Every status is one that the seed `order_statuses` lists.
               arguments:
                 to: ref('order_statuses')
                 field: status

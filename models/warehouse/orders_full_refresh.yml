@@ -7,8 +7,14 @@ models:
     data_tests:
       - highwater.matches_source:
           name: orders_full_refresh_matches_source
+          description: The table has the same rows as its source.
           arguments:
             source: ref('stg_shop__orders')
+      - highwater.healthy:
+          name: orders_full_refresh_is_healthy
+          description: Its last run succeeded, and it was reloaded within the last 8 days.
+          arguments:
+            max_age: 8 days
     columns:
       - name: order_id
         description: '{{ doc("order_id") }}'

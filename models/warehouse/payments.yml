@@ -6,8 +6,14 @@ models:
     data_tests:
       - highwater.matches_source:
           name: payments_matches_source
+          description: The table has the same rows as its source.
           arguments:
             source: ref('stg_shop__payments')
+      - highwater.healthy:
+          name: payments_is_healthy
+          description: Its last run succeeded, within the last 26 hours.
+          arguments:
+            max_age: 26 hours
     columns:
       - name: payment_id
         description: '{{ doc("payment_id") }}'

@@ -6,8 +6,14 @@ models:
     data_tests:
       - highwater.matches_source:
           name: products_matches_source
+          description: The table has the same rows as its source.
           arguments:
             source: ref('stg_shop__products')
+      - highwater.healthy:
+          name: products_is_healthy
+          description: Its last run succeeded, within the last 26 hours.
+          arguments:
+            max_age: 26 hours
     columns:
       - name: product_id
         description: '{{ doc("product_id") }}'

@@ -3,6 +3,12 @@ models:
     description: >
       One row for each sale at a store's till. A run opens only the files that are new or changed,
       however old their partition is. DuckDB only.
+    data_tests:
+      - highwater.healthy:
+          name: sales_is_healthy
+          description: Its last run succeeded, within the last 26 hours.
+          arguments:
+            max_age: 26 hours
     columns:
       - name: sale_id
         description: The store, the date and the receipt's number.

@@ -50,8 +50,9 @@ def _report(args: Namespace) -> None:
     from highwater.report import DbtProject, write_report
 
     project = DbtProject(args.project_dir, args.profiles_dir, args.target, args.dbt)
-    write_report(project, args.output)
-    print(f"Wrote {args.output}")
+    output = args.output or args.project_dir / "target/highwater_report.html"
+    write_report(project, output)
+    print(f"Wrote {output}")
 
 
 def _init(args: Namespace) -> None:
@@ -99,15 +100,14 @@ def _parser() -> ArgumentParser:
     command("compare", _compare, "full reload, bare watermark and lookback, side by side", size)
     command("demo", _demo, "generate a new shop and tell the whole story", size, project)
 
-    report = command("report", _report, "draw any project's load log as one HTML page", project)
+    report = command("report", _report, "show the health and loads of any project", project)
     report.add_argument("--profiles-dir", type=Path, help="the folder that holds profiles.yml")
     report.add_argument("--target", help="the dbt target (default: the profile's own)")
     report.add_argument("--dbt", help="the project's dbt command (default: dbt on the PATH)")
     report.add_argument(
         "--output",
         type=Path,
-        default=Path("target/highwater_report.html"),
-        help="the page to write (default: %(default)s)",
+        help="the page to write (default: target/highwater_report.html in the project)",
     )
 
     init = command("init", _init, "copy the reference project into a folder")

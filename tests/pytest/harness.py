@@ -52,7 +52,7 @@ class Project:
         self.engine.clear()
         self.sql(f"create schema if not exists {self.schema}")
         self.types = {}
-        for name in ("models", "macros", "files", "landing"):
+        for name in ("models", "macros", "files", "landing", "snapshots"):
             shutil.rmtree(self.folder / name, ignore_errors=True)
         flags = {"send_anonymous_usage_stats": False}
         self.write("dbt_project.yml", {"name": "scratch", "profile": "scratch", "flags": flags})
@@ -192,10 +192,9 @@ class Project:
         return {name for (name,) in self.sql(f"{query} where table_schema = '{self.schema}'")}
 
     def everything(self):
-        """The rows of every table but the sources. Empty logs count as none."""
-        tables = {
-            name: self.sql(f'select * from "{name}"') for name in self.tables() - {*self.types}
-        }
+        """The rows of every table but the sources and the health log. Empty ones count as none."""
+        names = self.tables() - {*self.types, "highwater_health_log"}
+        tables = {name: self.sql(f'select * from "{name}"') for name in names}
         return {name: sorted(map(repr, rows)) for name, rows in tables.items() if rows}
 
     def log(self, model="m"):

@@ -1,14 +1,14 @@
 """The report, from real loads where possible, and drawn by a real browser if there is one."""
 
 import json
-import os
 import shutil
-import subprocess
 from html.parser import HTMLParser
 
 import pytest
 from harness import at
+from highwater.cli import main
 from highwater.report import DbtProject, ReportError, write_report
+from playwright.sync_api import sync_playwright
 
 pytestmark = pytest.mark.slow
 
@@ -68,9 +68,11 @@ def test_charts_show_the_loads_and_nothing_is_written(project, output):
 
     [charts] = report(project, output).models
 
-    assert charts["Rows read and written"] == {
+    assert charts["Rows in each load"] == {
         "Read": {1: 2, 2: 2, 3: 3},
-        "Written": {1: 2, 2: 1, 3: 2},
+        "Inserted": {1: 2, 2: 1, 3: 1},
+        "Updated": {1: 0, 2: 0, 3: 0},
+        "Deleted": {1: 0, 2: 0, 3: 1},
     }
     assert {name: list(loads) for name, loads in charts["Duration"].items()} == {
         "Full load": [1],
@@ -79,14 +81,11 @@ def test_charts_show_the_loads_and_nothing_is_written(project, output):
     }
     log = project.log()
     assert charts["Duration"]["Reconcile"][3] == (log.finished_at - log.started_at).total_seconds()
-    assert charts["Drift found by reconciles"] == {
-        "Missed by the lookback": {3: 1},
-        "Deleted at the source": {3: 1},
-    }
+    assert charts["Drift"] == {"Rows that only a reconcile found": {3: 2}}
     assert charts["Lateness and lookback"] == {
         "Lookback": {1: 1, 2: 1, 3: 1},
-        "Worst lateness, caught": {2: pytest.approx(1 / 3)},
-        "Worst lateness, missed": {3: 5},
+        "Latest row caught": {2: pytest.approx(1 / 3)},
+        "Latest row missed": {3: 5},
     }
     assert project.everything() == before
 
@@ -102,10 +101,9 @@ def test_ids_and_models_with_no_watermark(project, output):
     page = report(project, output)
 
     by_id, hashed = page.models
-    assert by_id["Lateness and lookback"]["Worst lateness, caught"] == {2: 40}
+    assert by_id["Lateness and lookback"]["Latest row caught"] == {2: 40}
     assert "100 ids" in page.texts
-    assert hashed["Drift found by reconciles"]["New or changed"] == {2: 1}
-    assert "This model has no watermark" in page.text
+    assert list(hashed) == ["Rows in each load", "Duration"]
 
 
 @pytest.mark.core
@@ -128,7 +126,7 @@ def test_each_target_has_its_own_report(project, output):
     project.run("--target", "other")
 
     assert "No loads yet" in report(project, output).texts
-    assert "Rows read and written" in report(project, output, "other").models[0]
+    assert "Rows in each load" in report(project, output, "other").models[0]
 
 
 @pytest.mark.engines("duckdb")
@@ -145,38 +143,77 @@ def test_a_long_log_is_cut_to_recent_loads_and_reconciles(project, output):
     page = report(project, output)
 
     short, long = sorted(page.models, key=len)
-    assert list(short["Rows read and written"]["Read"]) == [1]
-    assert list(long["Rows read and written"]["Read"]) == list(range(99801, 100001))
-    assert long["Drift found by reconciles"]["Missed by the lookback"] == {3: 1}
-    assert "the latest 200 of 100,000 loads" in page.text
+    assert list(short["Rows in each load"]["Read"]) == [1]
+    assert list(long["Rows in each load"]["Read"]) == list(range(99801, 100001))
+    assert long["Drift"] == {"Rows that only a reconcile found": {3: 2}}
+    assert "The latest 200 of 100,000 loads" in page.text
+
+
+def test_tables_that_need_attention_come_first_with_their_commands(project, output):
+    project.upsert(name="a_fine")
+    project.upsert(name="b_failing", key="status")
+    follows = "derive(follows=[highwater.changes(ref('a_fine'), 'id')])"
+    project.model(follows, "select id from {{ ref('a_fine') }}", "c_mart", unique_key="id")
+    project.source((1, None, at("11:00")))
+    for id in (2, 3, 4):
+        project.add((id, None, at("11:00")))
+        project.dbt("run")
+    page = report(project, output)
+    assert page.texts.index("b_failing") < page.texts.index("a_fine")
+    assert {"1 of 3 needs attention.", "dbt run --select b_failing"} <= set(page.texts)
+    assert "1 change in a_fine reached 1 value of id" in page.texts
 
 
 @pytest.mark.engines("duckdb")
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
-def test_a_browser_draws_the_charts_and_names_stay_text(project, output, tmp_path):
+def test_on_a_phone_the_page_fits_and_scrolls_and_names_stay_text(project, output):
     load_with_drift(project)
     text = "'" + MARKUP.replace("'", "''") + "'"
     project.sql(
         f"update highwater_load_log set model = {text}, relation = {text}, writer = {text}, "
-        f"watermark_after = {text}, mode = case when load_number = 2 then {text} else mode end"
+        f"reading = {text}, mode = case when load_number = 2 then {text} else mode end"
     )
     report(project, output)
-    hover = "Plotly.Fx.hover(document.querySelector('.plot'), [{curveNumber: 0, pointNumber: 1}])"
-    with output.open("a") as file:
-        file.write(f"<script>setTimeout(() => {hover}, 500)</script>")
 
-    flags = "--headless --disable-gpu --no-first-run --disable-background-networking "
-    flags += "--disable-component-update --disable-sync --virtual-time-budget=5000 --dump-dom"
-    flags += " --no-sandbox" * (os.geteuid() == 0)
-    command = ["chromium", *flags.split(), f"--user-data-dir={tmp_path / 'user'}", output.as_uri()]
-    page = Page(subprocess.check_output(command, encoding="utf-8", timeout=120))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 390, "height": 700}, has_touch=True)
+        page.goto(output.as_uri())
+        assert page.locator(".js-plotly-plot").count() == 4
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert page.locator("#summary a").inner_text() == MARKUP
+        assert page.locator("b").count() == 0 and page.title().endswith("highwater loads")
 
-    classes = [attributes.get("class") for _, attributes in page.tags]
-    assert classes.count("plot js-plotly-plot") == 4
-    assert page.texts.count(MARKUP) == 5
-    assert f"Load 2: {MARKUP}" in page.text
-    assert page.texts[0].endswith("highwater loads")
-    assert not [tag for tag, attributes in page.tags if tag == "b" or "src" in attributes]
+        chart = page.locator(".plot").first
+        assert (
+            f"{project.rows('started_at', 'highwater_load_log')[0][0]:%b %d}" in chart.inner_text()
+        )
+        chart.evaluate("plot => Plotly.Fx.hover(plot, [{curveNumber: 0, pointNumber: 1}])")
+        hover = chart.locator(".hovertext").text_content()
+        assert hover.startswith(f"Read: 2 rowsLoad 2: {MARKUP}")
+
+        chart.scroll_into_view_if_needed()
+        box, before = chart.bounding_box(), page.evaluate("scrollY")
+        swipe_up(page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.wait_for_function("before => scrollY > before + 30", arg=before, timeout=5000)
+
+
+def swipe_up(page, x, y):
+    touch = page.context.new_cdp_session(page)
+    events = [("touchStart", 0), *(("touchMove", step) for step in range(10, 101, 10))]
+    for kind, distance in events:
+        points = [{"x": x, "y": y - distance}]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.mark.engines("duckdb")
+def test_the_command_writes_under_the_project(project, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    arguments = ["--project-dir", str(project.folder), "--dbt", project.runner.executable]
+    assert main(["report", *arguments]) == 0
+    assert "Target dev" in (project.folder / "target/highwater_report.html").read_text()
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.engines("duckdb")

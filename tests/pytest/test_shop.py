@@ -128,11 +128,18 @@ def test_the_docs_describe_every_model_and_column(shop):
     shop.dbt("build", "--exclude-resource-type", "test", "--exclude-resource-type", "unit_test")
     shop.dbt("docs", "generate")
     manifest, catalog = (
-        json.loads(Path(f"target/{name}.json").read_text())["nodes"]
-        for name in ("manifest", "catalog")
+        json.loads(Path(f"target/{name}.json").read_text()) for name in ("manifest", "catalog")
     )
-    assert "model.highwater.orders" in catalog
-    for node, table in catalog.items():
-        described = {name for name, c in manifest[node]["columns"].items() if c["description"]}
-        assert manifest[node]["description"], node
-        assert described == set(table["columns"]), node
+    nodes = manifest["nodes"] | manifest["sources"]
+    tables = catalog["nodes"] | catalog["sources"]
+    assert {"model.highwater.orders", "source.highwater.shop.orders"} <= set(tables)
+    for id, table in tables.items():
+        described = {name for name, column in nodes[id]["columns"].items() if column["description"]}
+        assert described == set(table["columns"]), id
+    for id, node in nodes.items():
+        assert node["description"] or node["resource_type"] == "operation", id
+
+    assert nodes["model.highwater.orders"]["config"]["meta"] == {"highwater": "upsert"}
+    for id, macro in manifest["macros"].items():
+        if id.startswith("macro.highwater.") and macro["docs"]["show"]:
+            assert macro["description"], id

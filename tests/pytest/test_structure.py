@@ -5,6 +5,7 @@ from graphlib import TopologicalSorter
 
 import yaml
 from harness import ROOT
+from hide_private_macros import HIDDEN, hidden_yaml
 
 MACROS = ROOT / "macros"
 LAYERS = yaml.safe_load((MACROS / "dbt_project.yml").read_text())["macro-paths"]
@@ -50,3 +51,7 @@ def test_only_the_dbt_folder_knows_of_dbt_versions_and_internals():
     )
     found = [str(path) for path, code in CODE.items() if re.search(internals, code)]
     assert [path for path in found if not path.startswith("dbt/")] == []
+
+
+def test_every_private_macro_is_hidden_from_the_docs():
+    assert HIDDEN.read_text() == hidden_yaml(), "run `make format`"

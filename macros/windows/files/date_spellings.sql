@@ -59,7 +59,7 @@
         {% endif %}
     {% endset %}
     {% if problem | trim %}
-        {% do highwater._refuse(file.path ~ ": the column " ~ field.name ~ problem) %}
+        {% do highwater._refuse(file.path ~ ": the column " ~ field.name ~ problem, either) %}
     {% endif %}
     {{ return(day_first) }}
 {% endmacro %}

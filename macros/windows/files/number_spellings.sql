@@ -74,5 +74,5 @@
             Give changed_files the decimal mark: decimal='.' or decimal=','.
         {% endif %}
     {% endset %}
-    {% do highwater._refuse(message) %}
+    {% do highwater._refuse(message, values=either) %}
 {% endmacro %}

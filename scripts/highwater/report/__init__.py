@@ -1,4 +1,4 @@
-"""The load log as one HTML page that needs no network."""
+"""The health and loads of a project, as one HTML page that needs no network."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -6,16 +6,16 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs  # type: ignore[import-untyped]
 
-from highwater.report.charts import charts_of, format_lookback
-from highwater.report.log import read_log
+from highwater.report.charts import charts_of
+from highwater.report.log import read_logs
 from highwater.report.project import DbtProject, ReportError
 
 __all__ = ["DbtProject", "ReportError", "write_report"]
 
 
 def write_report(project: DbtProject, output: Path) -> None:
-    """Chart the load log of a dbt project's target. Raises ReportError if that cannot be done."""
-    models = read_log(project)
+    """Draw the logs of a dbt project's target. Raises ReportError if that cannot be done."""
+    logs = read_logs(project)
     templates = Environment(
         loader=PackageLoader(__name__, "."), autoescape=True, undefined=StrictUndefined
     )
@@ -23,11 +23,10 @@ def write_report(project: DbtProject, output: Path) -> None:
     templates.filters["minute"] = "{:%Y-%m-%d %H:%M}".format
     page = templates.get_template("page.html.jinja").render(
         project=project.folder.resolve().name,
-        target=project.target,
+        target=logs.target,
         now=datetime.now(UTC),
-        models=models,
+        tables=logs.tables,
         charts_of=charts_of,
-        format_lookback=format_lookback,
         plotly=get_plotlyjs,
     )
     try:

@@ -1,150 +1,144 @@
-"""The four charts of a model, as figures for plotly.js."""
+"""The charts of a table, as figures for plotly.js."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from html import escape
-from math import log10
+from math import ceil, log10
 from typing import Any
 
-from highwater.report.log import Load, ModelLog
+from highwater.report.log import Load, Table
 
 Json = dict[str, Any]
-Number = float | Decimal
 
-GREY, BLUE, ORANGE, RED = "#a9b6c4", "#1f66b0", "#e39a2d", "#c2362f"
-SECONDS_IN = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
+GREY, BLUE, GREEN, ORANGE, RED = "#a9b6c4", "#1f66b0", "#2e8b57", "#e39a2d", "#c2362f"
+SECONDS_IN = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
+DATES_ON_AN_AXIS = 4
 
 
 @dataclass(frozen=True)
 class Chart:
-    """A figure, or a note that says why there is none."""
-
     title: str
-    figure: Json | None = None
-    note: str = ""
+    figure: Json
 
 
-def charts_of(model: ModelLog) -> list[Chart]:
-    return [_rows(model), _durations(model), _drift(model), _lateness(model)]
+@dataclass(frozen=True)
+class Series:
+    name: str
+    colour: str
+    loads: Sequence[Load]
+    value: Callable[[Load], float]
+    style: str = "bars"
 
 
-def format_lookback(load: Load) -> str:
-    if load.lookback is None:
-        return "none"
-    unit, size = _unit_for(load.lookback, load.counts_ids)
-    amount = f"{load.lookback / size:,.1f}".removesuffix(".0")
-    return f"{amount} {unit}{'' if amount == '1' else 's'}"
+def charts_of(table: Table) -> list[Chart]:
+    """Those that have something to show."""
+    if not table.loads:
+        return []
+    charts = [_rows(table), _durations(table), _drift(table), _lateness(table)]
+    return [chart for chart in charts if chart]
 
 
-def _rows(model: ModelLog) -> Chart:
-    traces = [
-        _bars("Read", GREY, model.recent, lambda load: load.rows_read),
-        _bars("Written", BLUE, model.recent, lambda load: load.rows_written),
+def _rows(table: Table) -> Chart:
+    series = [
+        Series("Read", GREY, table.recent, lambda load: load.rows_read),
+        Series("Inserted", GREEN, table.recent, lambda load: load.rows_inserted),
+        Series("Updated", BLUE, table.recent, lambda load: load.rows_updated),
+        Series("Deleted", RED, table.recent, lambda load: load.rows_deleted),
     ]
-    return Chart("Rows read and written", _figure(traces, model.recent, "rows"))
+    return Chart("Rows in each load", _figure(series, table.recent, "rows"))
 
 
-def _durations(model: ModelLog) -> Chart:
-    loads_of = {
+def _durations(table: Table) -> Chart:
+    modes_of = {
         ("Incremental", BLUE): ["incremental"],
         ("Reconcile", ORANGE): ["reconcile"],
         ("Backfill", RED): ["backfill"],
         ("Full load", GREY): ["initial", "full_refresh"],
     }
-    traces = [
-        _bars(name, colour, loads, lambda load: load.seconds)
-        for (name, colour), modes in loads_of.items()
-        if (loads := [load for load in model.recent if load.mode in modes])
+    series = [
+        Series(name, colour, loads, lambda load: load.seconds)
+        for (name, colour), modes in modes_of.items()
+        if (loads := [load for load in table.recent if load.mode in modes])
     ]
-    return Chart("Duration", _figure(traces, model.recent, "seconds", barmode="stack"))
+    return Chart("Duration", _figure(series, table.recent, "seconds", barmode="stack"))
 
 
-def _drift(model: ModelLog) -> Chart:
-    title, loads = "Drift found by reconciles", model.reconciles
-    if not loads:
-        return Chart(title, note="No reconcile has run yet.")
-
-    # Where there is a watermark, the changes within its reach are the day's work and not drift.
-    def changed(load: Load) -> int:
-        return load.rows_missed if load.watermark_type else load.rows_inserted + load.rows_updated
-
-    if not any(changed(load) or load.rows_deleted for load in loads):
-        return Chart(title, note=f"None: the last reconcile was load {loads[-1].load_number:,}.")
-    name = "Missed by the lookback" if model.last.watermark_type else "New or changed"
-    traces = [
-        _bars(name, RED if model.last.watermark_type else BLUE, loads, changed),
-        _bars("Deleted at the source", ORANGE, loads, lambda load: load.rows_deleted),
-    ]
-    return Chart(title, _figure(traces, loads, "rows", evenly_spaced=True))
+def _drift(table: Table) -> Chart | None:
+    loads = [load for load in table.loads if load.rows_drifted is not None]
+    if not any(load.rows_drifted for load in loads):
+        return None
+    name = "Rows that only a reconcile found"
+    series = [Series(name, ORANGE, loads, lambda load: load.rows_drifted or 0)]
+    return Chart("Drift", _figure(series, loads, "rows"))
 
 
-def _lateness(model: ModelLog) -> Chart:
-    title, last = "Lateness and lookback", model.last
-    if last.lookback is None:
-        return Chart(title, note="This model has no watermark, so no row can be late.")
+def _lateness(table: Table) -> Chart | None:
+    last = table.last
     loads = [
         load
-        for load in model.loads
+        for load in table.loads
         if load.lookback is not None and load.counts_ids == last.counts_ids
     ]
     late = [load for load in loads if load.max_lateness is not None]
-    if not late:
-        return Chart(title, note=f"No late rows seen. The lookback is {format_lookback(last)}.")
+    if last.lookback is None or not late:
+        return None
+
     scale = last.lookback or max(load.max_lateness or 0 for load in late)
-    unit, size = _unit_for(scale, last.counts_ids)
+    unit, size = ("ids", 1) if last.counts_ids else _time_unit(scale)
 
-    def dots(name: str, colour: str, missed: bool) -> Json:
-        chosen = [load for load in late if bool(load.rows_missed) == missed]
-        trace = _trace(name, chosen, lambda load: (load.max_lateness or 0) / size)
-        return trace | {"mode": "markers", "marker": {"color": colour}, "cliponaxis": False}
+    def lateness(load: Load) -> float:
+        return (load.max_lateness or 0) / size
 
-    lookback = _trace("Lookback", loads, lambda load: (load.lookback or 0) / size)
-    traces = [
-        lookback | {"mode": "lines", "line": {"color": GREY, "shape": "hvh"}},
-        dots("Worst lateness, caught", BLUE, missed=False),
-        dots("Worst lateness, missed", RED, missed=True),
+    caught = [load for load in late if not load.rows_missed]
+    missed = [load for load in late if load.rows_missed]
+    series = [
+        Series("Lookback", GREY, loads, lambda load: (load.lookback or 0) / size, "line"),
+        Series("Latest row caught", BLUE, caught, lateness, "dots"),
+        Series("Latest row missed", RED, missed, lateness, "dots"),
     ]
-    return Chart(title, _figure(traces, loads, f"{unit}s"))
+    return Chart("Lateness and lookback", _figure(series, loads, unit))
 
 
-def _unit_for(amount: Number, counts_ids: bool) -> tuple[str, int]:
-    if counts_ids:
-        return "id", 1
-    return next((unit for unit in SECONDS_IN.items() if amount >= unit[1]), ("second", 1))
+def _time_unit(seconds: int) -> tuple[str, int]:
+    return next((unit for unit in SECONDS_IN.items() if seconds >= unit[1]), ("seconds", 1))
 
 
-def _trace(name: str, loads: Sequence[Load], value: Callable[[Load], Number]) -> Json:
-    return {
-        "name": name,
-        "x": [load.load_number for load in loads],
-        "y": [float(value(load)) for load in loads],
+def _figure(series: list[Series], loads: Sequence[Load], unit: str, barmode: str = "group") -> Json:
+    traces = [_trace(each, unit) for each in series]
+    y_axis = _y_axis([y for trace in traces for y in trace["y"]], unit)
+    layout = {"barmode": barmode, "xaxis": _x_axis(loads), "yaxis": y_axis}
+    return {"data": traces, "layout": layout}
+
+
+def _trace(series: Series, unit: str) -> Json:
+    styles: dict[str, Json] = {
+        "bars": {"type": "bar", "marker": {"color": series.colour}},
+        "dots": {"mode": "markers", "marker": {"color": series.colour}, "cliponaxis": False},
+        "line": {"mode": "lines", "line": {"color": series.colour, "shape": "hvh"}},
+    }
+    return styles[series.style] | {
+        "name": series.name,
+        "x": [load.load_number for load in series.loads],
+        "y": [series.value(load) for load in series.loads],
         # Plotly reads tags and entities in a label, though not quotes.
         "customdata": [
-            f"{escape(load.mode, quote=False)}, {load.started_at:%Y-%m-%d %H:%M} UTC"
-            for load in loads
+            f"Load {load.load_number}: {escape(load.mode, quote=False)}<br>"
+            f"{load.started_at:%Y-%m-%d %H:%M} UTC"
+            for load in series.loads
         ],
-        "hovertemplate": f"{name}: %{{y:,.2~f}}<br>Load %{{x}}: %{{customdata}}<extra></extra>",
+        "hovertemplate": f"{series.name}: %{{y:,.2~f}} {unit}<br>%{{customdata}}<extra></extra>",
     }
 
 
-def _bars(name: str, colour: str, loads: Sequence[Load], value: Callable[[Load], Number]) -> Json:
-    return _trace(name, loads, value) | {"type": "bar", "marker": {"color": colour}}
-
-
-def _figure(
-    traces: list[Json],
-    loads: Sequence[Load],
-    unit: str,
-    barmode: str = "group",
-    evenly_spaced: bool = False,
-) -> Json:
-    span = loads[-1].load_number - loads[0].load_number
-    x_axis: Json = {"type": "category"} if evenly_spaced else {"tickformat": ",d"}
-    if span < 10:
-        x_axis["dtick"] = 1  # or plotly would tick between two loads
-    y_axis = _y_axis([y for trace in traces for y in trace["y"]], unit)
-    return {"data": traces, "layout": {"barmode": barmode, "xaxis": x_axis, "yaxis": y_axis}}
+def _x_axis(loads: Sequence[Load]) -> Json:
+    """Loads are evenly spaced, as two may be a second or a month apart. Some show their dates."""
+    dated = loads[:: -ceil(len(loads) / DATES_ON_AN_AXIS)][::-1]
+    return {
+        "type": "category",
+        "categoryarray": [load.load_number for load in loads],
+        "tickvals": [str(load.load_number) for load in dated],
+        "ticktext": [f"{load.started_at:%b %d<br>%H:%M}" for load in dated],
+    }
 
 
 def _y_axis(values: list[float], unit: str) -> Json:
@@ -157,4 +151,7 @@ def _y_axis(values: list[float], unit: str) -> Json:
             "dtick": 1,
             "range": [log10(min(positive[0], 1) / 2), log10(positive[-1] * 1.5)],
         }
-    return {"title": {"text": unit}, "rangemode": "tozero"}
+    axis: Json = {"title": {"text": unit}, "rangemode": "tozero"}
+    if unit == "rows" and max(values) < 5:
+        axis["dtick"] = 1  # or plotly would tick at half a row
+    return axis

@@ -1,14 +1,16 @@
-"""Read the load log through dbt, which knows the project's engine, credentials and schema."""
+"""Read the logs through dbt, which knows the project's engine, credentials and schema."""
 
+import json
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from datetime import datetime
 from importlib.resources import files
-from itertools import groupby
 from typing import Any, Self
 
-from highwater.report.project import DbtProject
+from highwater.report.project import DbtProject, ReportError
 
+LINE_MARK = "highwater report: "
 PARSERS: dict[object, Callable[[str], Any]] = {
     int: int,
     int | None: int,
@@ -18,38 +20,34 @@ PARSERS: dict[object, Callable[[str], Any]] = {
 
 @dataclass(frozen=True)
 class Load:
-    """A row of recent_loads.sql."""
+    """A row of the load log, as read_logs.sql prints it."""
 
-    relation: str
-    model: str
     total_loads: int
+    is_recent: int
     load_number: int
     writer: str
     mode: str
     started_at: datetime
     finished_at: datetime
-    watermark_type: str | None
-    watermark_after: str | None
-    lookback: int | None
-    max_lateness: int | None
-    rows_read: int
-    rows_inserted: int
-    rows_updated: int
-    rows_deleted: int
-    rows_missed: int
-    is_recent: int
+    reading: str | None = None
+    watermark_type: str | None = None
+    lookback: int | None = None
+    max_lateness: int | None = None
+    rows_read: int = 0
+    rows_inserted: int = 0
+    rows_updated: int = 0
+    rows_deleted: int = 0
+    rows_missed: int = 0
+    rows_drifted: int | None = None
 
     @classmethod
-    def from_text(cls, row: dict[str, str | None]) -> Self:
-        values: dict[str, Any] = {}
-        for field in fields(cls):
-            text = row[field.name]
-            values[field.name] = None if text is None else PARSERS.get(field.type, str)(text)
+    def from_text(cls, row: dict[str, str]) -> Self:
+        values = {
+            field.name: PARSERS.get(field.type, str)(row[field.name])
+            for field in fields(cls)
+            if field.name in row
+        }
         return cls(**values)
-
-    @property
-    def rows_written(self) -> int:
-        return self.rows_inserted + self.rows_updated + self.rows_deleted
 
     @property
     def seconds(self) -> float:
@@ -62,9 +60,10 @@ class Load:
 
 
 @dataclass(frozen=True)
-class ModelLog:
-    """One table's latest loads and reconciles, oldest first."""
+class Table:
+    """What `highwater.health()` says of a table, and its latest loads, oldest first."""
 
+    health: dict[str, str | None]
     loads: list[Load]
 
     @property
@@ -75,14 +74,32 @@ class ModelLog:
     def recent(self) -> list[Load]:
         return [load for load in self.loads if load.is_recent]
 
-    @property
-    def reconciles(self) -> list[Load]:
-        return [load for load in self.loads if load.mode == "reconcile"]
+
+@dataclass(frozen=True)
+class Logs:
+    target: str
+    tables: list[Table]
 
 
-def read_log(project: DbtProject) -> list[ModelLog]:
-    """Every table in the log, by name; none if the log does not exist yet."""
-    query = files("highwater.report").joinpath("recent_loads.sql").read_text(encoding="utf-8")
-    loads = [Load.from_text(row) for row in project.query(query)]
-    by_relation = groupby(loads, key=lambda load: load.relation)
-    return sorted((ModelLog(list(group)) for _, group in by_relation), key=lambda m: m.last.model)
+def read_logs(project: DbtProject) -> Logs:
+    """Every table in the logs, those that need attention first."""
+    jinja = files("highwater.report").joinpath("read_logs.sql").read_text(encoding="utf-8")
+    printed: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for line in project.show(jinja).split("\n"):
+        if line.startswith(LINE_MARK):
+            record = json.loads(line.removeprefix(LINE_MARK))
+            printed[record["kind"]].append(record)
+
+    if printed["no package"]:
+        raise ReportError(
+            f"The project in {project.folder} does not have the highwater package, at version "
+            "0.2.0 or later. Add it to packages.yml and run `dbt deps`."
+        )
+    if not printed["target"]:
+        raise ReportError("dbt printed nothing. If DBT_PRINT is false, unset it.")
+
+    loads: dict[str, list[Load]] = defaultdict(list)
+    for row in printed["load"]:
+        loads[row["relation"]].append(Load.from_text(row))
+    tables = [Table(health, loads[health["relation"]]) for health in printed["table"]]
+    return Logs(printed["target"][0]["name"], tables)

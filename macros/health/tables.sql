@@ -1,0 +1,82 @@
+{# What the logs and the project know of each table, or of the one with this `logged_name`:
+     model, relation  its names
+     node, spec       its model in the project and that model's spec, or none
+     max_age          the seconds that its `healthy` test allows, or none
+     last             its latest load, or none; see logs/read.sql
+     events           its latest failure and each test's latest finding, newest first #}
+{% macro _known_tables(logged_name=none) %}
+    {% set condition = "relation = " ~ highwater._literal(logged_name) if logged_name else "true" %}
+    {% set loads = highwater._latest_loads(condition) %}
+    {% set events = highwater._latest_events(condition) %}
+    {% set nodes = highwater._nodes_by_table() %}
+    {% set max_ages = highwater._max_ages() %}
+
+    {% set relations = (loads + events) | map(attribute="relation") | list + max_ages | list %}
+    {% set tables = [] %}
+    {% for relation in relations | unique(case_sensitive=true) if logged_name in [none, relation] %}
+        {% set node = nodes.get(relation, none) %}
+        {% set own_loads = loads | selectattr("relation", "eq", relation) | list %}
+        {% set own_events = events | selectattr("relation", "eq", relation) | list %}
+        {% if node or own_loads %}
+            {% do tables.append({
+                "model": highwater._model_name(node) if node else own_loads[0].model,
+                "relation": relation,
+                "node": node,
+                "spec": highwater._spec(highwater._declaration(node).spec) if node else none,
+                "max_age": max_ages.get(relation, none),
+                "last": own_loads[0] if own_loads else none,
+                "events": own_events,
+            }) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(tables) }}
+{% endmacro %}
+
+
+{% macro _latest_events(condition) %}
+    {% set log = highwater._log_table("health") %}
+    {% if not highwater._exists(log) %} {{ return([]) }} {% endif %}
+
+    {% set query %}
+        select *
+        from (
+            select
+                *,
+                row_number() over (partition by relation, test order by recorded_at desc) as recency
+            from {{ log }}
+            where {{ condition }}
+        ) as events
+        where {{ highwater._is_first("recency") }}
+        order by recorded_at desc
+    {% endset %}
+    {% set events = [] %}
+    {% for row in highwater._query(query) if row.test is none or row.test in graph.nodes %}
+        {% do events.append(dict(row, recorded_at=row.recorded_at | string)) %}
+    {% endfor %}
+    {{ return(events) }}
+{% endmacro %}
+
+
+{% macro _nodes_by_table() %}
+    {% set nodes = {} %}
+    {% for node in graph.nodes.values() if node.resource_type == "model" %}
+        {% if highwater._declaration(node) %}
+            {% do nodes.update({highwater._node_logged_name(node): node}) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(nodes) }}
+{% endmacro %}
+
+
+{# By table. Of several `healthy` tests on one model, the strictest counts. #}
+{% macro _max_ages() %}
+    {% set max_ages = {} %}
+    {% for test in highwater._package_tests("healthy") %}
+        {% set relation = highwater._node_logged_name(test.node) %}
+        {% set seconds = highwater._period_seconds(test.arguments.get("max_age", "")) %}
+        {% if seconds is not none %}
+            {% do max_ages.update({relation: [seconds, max_ages.get(relation, seconds)] | min}) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(max_ages) }}
+{% endmacro %}

@@ -1,0 +1,46 @@
+{% macro import_snapshot(snapshot=none, model=none, timezone=none) %}
+    {% set snapshot_node = highwater._node_named("snapshot", snapshot) %}
+    {% set model_node = highwater._node_named("model", model) %}
+    {% do highwater._check_import(snapshot, snapshot_node, model, model_node) %}
+
+    {% set table = highwater._node_table(model_node) %}
+    {% set spec = highwater._spec(highwater._declaration(model_node).spec) %}
+    {% set stored = highwater._read_snapshot(snapshot_node, timezone) %}
+    {% set versions = highwater._snapshot_versions(stored, spec) %}
+
+    {% do highwater._ensure_schema(table) %}
+    {% do highwater._run("create table " ~ table ~ " as " ~ versions) %}
+    {% do highwater._note_created(table) %}
+    {% set imported = highwater._count_rows("select 1 from " ~ table) %}
+    {% set left_out = highwater._count_rows("select 1 from " ~ stored.rows) - imported %}
+    {% do highwater._commit() %}
+
+    {% set line %}
+        highwater: {{ model }} imported {{ highwater._plural(imported, "version") }}
+        from {{ snapshot }}.
+        {% if left_out %}
+            It left out {{ highwater._thousands(left_out) }} that never held for any length of time.
+        {% endif %}
+    {% endset %}
+    {% do log(highwater._one_line(line), info=true) %}
+{% endmacro %}
+
+
+{% macro _check_import(snapshot, snapshot_node, model_name, model_node) %}
+    {% set spec = highwater._declaration(model_node).get("spec", {}) if model_node else {} %}
+    {% set problem %}
+        {% if not snapshot_node %}
+            `snapshot` is {{ highwater._given(snapshot) }}.
+            Give the name of a snapshot that is still in this project.
+        {% elif not spec.get("keeps_versions", false) %}
+            `model` is {{ highwater._given(model_name) }}.
+            Give the name of a model that calls highwater.history.
+        {% elif not highwater._exists(highwater._node_table(snapshot_node)) %}
+            the snapshot {{ snapshot }} has no table on the target {{ target.name }}.
+        {% elif highwater._exists(highwater._node_table(model_node)) %}
+            {{ highwater._node_table(model_node) }} already exists, and an import would replace the
+            history in it. If that history is not needed, drop the table and import again.
+        {% endif %}
+    {% endset %}
+    {% do highwater._refuse_any([problem]) %}
+{% endmacro %}
