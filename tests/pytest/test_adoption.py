@@ -1,5 +1,5 @@
 import pytest
-from harness import SOURCE, at
+from harness import SOURCE, at, from_now
 
 STOCK = f"""
 {{{{ config(materialized='incremental', incremental_strategy='merge', unique_key='id') }}}}
@@ -106,3 +106,26 @@ def test_a_whole_read_says_how_many_rows_it_kept(project):
     project.source((3, "c", at("10:00")))
     project.upsert(deletes="keep", select="id, lower(status) as status, at_time")
     assert "kept 2 rows that the source lacks" in project.run()
+
+
+@pytest.mark.dbt1
+@pytest.mark.engines("duckdb", "postgres")
+def test_a_microbatch_model_moves_to_derive_and_keeps_its_purged_days(project):
+    days = [from_now(days=-age) for age in (3, 2, 1)]
+    config = "materialized='incremental', incremental_strategy='microbatch', event_time='at_time'"
+    config += f", batch_size='day', begin='{days[0]:%Y-%m-%d}'"
+    config += ", unique_key='id'" if project.engine.name == "postgres" else ""
+    select = f"select *, cast(at_time as date) as day from {SOURCE}"
+    project.write("models/m.sql", f"{{{{ config({config}) }}}} {select}")
+    table = {"name": "src", "config": {"event_time": "at_time"}}
+    source = {"name": "raw", "schema": project.schema, "tables": [table]}
+    project.write("models/sources.yml", {"sources": [source]})
+    project.source(*[(id, "a", day) for id, day in enumerate(days)])
+    project.run()
+
+    project.source((1, "a", days[1]), (2, "a", days[2]), (3, "late", days[1]))
+    follow = "highwater.changes(source('raw', 'src'), {'day': 'cast(at_time as date)'}, 'at_time')"
+    project.model(f"derive(follows=[{follow}], deletes='keep')", select)
+    project.run()
+    assert project.rows() == [(0, "a"), (1, "a"), (2, "a"), (3, "late")]
+    assert project.log().written == 1

@@ -33,8 +33,8 @@ def test_every_example_model_builds_and_then_idles(project):
     project.write(
         "landing/sales/dt=2024-06-30/a.csv", "sale_id,amount,sold_on\n1,2.50,2024-06-30\n"
     )
-    # The PostgreSQL recipe has a test of its own.
-    text = "".join(page.read_text() for page in PAGES if page.name != "postgres-cdc.md")
+    tested_apart = ["getting-started.md", "postgres-cdc.md"]
+    text = "".join(page.read_text() for page in PAGES if page.name not in tested_apart)
     examples = re.findall(r"```(?:sql|yaml)\n(?:--|#) (models/\S+)\n(.*?)```", text, re.S)
 
     # dbt 2 cannot run a unit test before its model's first build.
@@ -55,21 +55,57 @@ def test_every_example_model_builds_and_then_idles(project):
         assert project.log(name).written == 0
 
 
-@pytest.mark.slow
-def test_the_history_walk_through(tmp_path):
-    [script] = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/history.md").read_text(), re.S)
-    set_up = "highwater init . && highwater generate --rows 200\n"
+def shell(script, folder):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     result = subprocess.run(
-        ["sh", "-ec", set_up + script],
-        cwd=tmp_path,
+        ["sh", "-ec", script],
+        cwd=folder,
         env=os.environ | {"PATH": path},
         capture_output=True,
         text=True,
     )
     assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.mark.slow
+def test_getting_started_prints_what_it_shows(tmp_path):
+    (tmp_path / "highwater").symlink_to(ROOT)
+    folder = tmp_path / "my_project"
+    page = (ROOT / "docs/getting-started.md").read_text()
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", page, re.S):
+        if language == "sh":
+            printed = shell(block, folder)
+        elif language == "text":
+            assert [line for line in block.splitlines() if line not in printed] == [], printed
+        else:
+            heading, content = block.split("\n", 1)
+            file = folder / heading.split()[-1]
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(content)
+
+    with duckdb.connect(folder / "warehouse.duckdb") as db:
+        assert db.sql("from customer_totals order by all").fetchall() == [("ana", 20), ("bo", 70)]
+
+
+@pytest.mark.engines("trino")
+def test_the_upkeep_on_iceberg_compacts_the_log(project):
+    [upkeep] = re.findall(r"-- upkeep\n(.*?);\n```", (ROOT / "docs/adopting.md").read_text(), re.S)
+    project.model("upsert(deletes='hard')", "select 1 as id", unique_key="id")
+    project.run()
+    project.run()
+    for statement in upkeep.split(";"):
+        project.sql(statement)
+    assert project.rows("count(*)", '"highwater_load_log$files"') == [(1,)]
+    assert project.log().load_number == 2
+
+
+@pytest.mark.slow
+def test_the_history_walk_through(tmp_path):
+    [script] = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/history.md").read_text(), re.S)
+    printed = shell("highwater init . && highwater generate --rows 200\n" + script, tmp_path)
     for words in ["exported 5 versions", "exported 4 versions", "has a gap"]:
-        assert words in result.stdout
+        assert words in printed
     with duckdb.connect(tmp_path / "data/mirror.duckdb") as mirror:
         assert mirror.sql("select count(*) from cars_history").fetchall() == [(8,)]
 
