@@ -25,11 +25,8 @@ pytestmark = pytest.mark.engines("duckdb")
             ['"Mars"', "IANA"],
         ),
         ("upsert(deletes='hard')", "changed_files('*.csv')", ["types declared"]),
-        (
-            "upsert(deletes='hard')",
-            "changed_files('*.xlsx', overlap_days='x')",
-            ["format", "`overlap_days`"],
-        ),
+        ("upsert(deletes='hard')", "changed_files('*.xlsx')", ["format"]),
+        ("upsert(deletes='hard')", "changed_files('*.json', overlap_days='x')", ["overlap_days"]),
         ("apply_changes(deletes='hard')", "", ["`operation` is missing", "`sequence` is missing"]),
         (
             "apply_changes(['a', 'b'], 'seq', 'hard', unchanged=3)",

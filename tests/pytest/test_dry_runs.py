@@ -50,7 +50,7 @@ def test_a_trial_run_on_a_new_warehouse_hides_nothing_from_the_next(project, mod
 def test_a_view_left_empty_by_a_trial_run_deletes_nothing(project, models):
     project.run()
     project.run("--empty")
-    project.refused("the source is empty", "--empty", flags=["--exclude", "staged", "m", "feed"])
+    project.refused("gives no rows", "--empty", flags=["--exclude", "staged", "m", "feed"])
 
 
 def test_compile_docs_and_show_write_nothing(project, models):

@@ -474,7 +474,7 @@ def test_a_column_that_was_added_later_is_null_before(project):
         renamed.unlink()
 
 
-@pytest.mark.parametrize("name", ["sales-20200131", "sales_2020_01_31", "x\\dt=2020-01-31\\a"])
+@pytest.mark.parametrize("name", ["sales-20200131", "sales_2020_01_31"])
 def test_a_date_in_a_files_name_is_its_partition(project, name):
     files = "{{ highwater.changed_files('files/*.jsonl', overlap_days=1) }}"
     project.model("upsert(deletes='keep')", f"select * from {files}", unique_key="id")

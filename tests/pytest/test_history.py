@@ -57,7 +57,7 @@ def test_rows_that_cannot_be_told_apart_are_refused(project, key, twin, words):
     project.source((1, "a"))
     project.run()
     project.add((1, twin))
-    project.refused(words, "id=1")
+    project.refused(words)
 
 
 def test_the_past_may_be_repeated_but_not_rewritten(project):

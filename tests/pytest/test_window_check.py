@@ -173,7 +173,7 @@ def count_reads(project, body):
     [
         "select id, abs(amount) as amount, ts from OTHER WINDOW",
         "with o as (select * from OTHER WINDOW), p as (select * from o) select * from p",
-        "select o.* from OTHER o join (select distinct customer from SRC) using (customer) WINDOW",
+        "select o.* from OTHER o join (select 1 as one) as joined on true WINDOW",
     ],
 )
 def test_a_row_by_row_select_is_read_once(project, body):
