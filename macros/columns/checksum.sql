@@ -33,12 +33,14 @@
 {# The count and the summed native hashes of a relation's rows, as text. It is only ever compared
    with the last load's, so a new version of the engine may change it. #}
 {% macro _table_checksum(relation, columns) %}
-    {% set query %}
-        select
-            count(*) as row_count,
-            cast(coalesce(sum({{ highwater._engine("row_hash", columns) }}), 0) as varchar) as total
-        from {{ relation }} as summed
-    {% endset %}
-    {% set found = highwater._query(query)[0] %}
+    {% set found = highwater._query(highwater._checksum_query(relation, columns))[0] %}
     {{ return(found.row_count ~ ":" ~ found.total) }}
+{% endmacro %}
+
+
+{% macro _checksum_query(relation, columns) %}
+    select
+        count(*) as row_count,
+        cast(coalesce(sum({{ highwater._engine("row_hash", columns) }}), 0) as varchar) as total
+    from {{ relation }} as summed
 {% endmacro %}

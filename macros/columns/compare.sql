@@ -133,3 +133,10 @@
     = {{ highwater._engine("row_hash", qualified[right]) }}
     and {{ tests | join(" and ") }}
 {% endmacro %}
+
+
+{# A condition that finds the rows of a large table which have a key of a small `relation`. Unlike
+   _has_key_in it may be NULL, but no engine answers it by collecting the large table's keys. #}
+{% macro _key_among(key, relation) %}
+    ({{ highwater._list(key) }}) in (select {{ highwater._list(key) }} from {{ relation }} as keyed)
+{% endmacro %}

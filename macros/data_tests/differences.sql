@@ -5,7 +5,8 @@
     {% set all_expected = highwater._expected_rows(workspace, comparison) %}
     {% set current = highwater._stored_rows(shape, comparison.table, shape.current) %}
     {% set all_stored = highwater._step(workspace, "stored", current) %}
-    {% set buckets = highwater._compare_buckets(workspace, shape, all_expected, all_stored) %}
+    {% set buckets = highwater._equal_as_wholes(workspace, shape, all_expected, all_stored)
+        or highwater._compare_buckets(workspace, shape, all_expected, all_stored) %}
     {% set has_doubles = highwater._has_doubles(comparison, current, buckets.stored_count) %}
     {% set scope = "true" if has_doubles else buckets.scope %}
     {% if scope == "false" %} {{ return(none) }} {% endif %}

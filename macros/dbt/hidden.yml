@@ -69,10 +69,12 @@ macros:
   - {name: _check_snapshot_time, config: *hidden}
   - {name: _check_stored_keys, config: *hidden}
   - {name: _check_timezone, config: *hidden}
+  - {name: _check_title, config: *hidden}
   - {name: _check_unfiltered, config: *hidden}
   - {name: _check_window, config: *hidden}
   - {name: _checked_watermark, config: *hidden}
   - {name: _checksum, config: *hidden}
+  - {name: _checksum_query, config: *hidden}
   - {name: _choose_stamp, config: *hidden}
   - {name: _clean_up, config: *hidden}
   - {name: _clean_up_later, config: *hidden}
@@ -166,6 +168,8 @@ macros:
   - {name: _engine_has, config: *hidden}
   - {name: _ensure_schema, config: *hidden}
   - {name: _equal, config: *hidden}
+  - {name: _equal_as_wholes, config: *hidden}
+  - {name: _error_if_spellings_differ, config: *hidden}
   - {name: _escape_non_ascii, config: *hidden}
   - {name: _escapes_window, config: *hidden}
   - {name: _event_bookkeeping, config: *hidden}
@@ -244,6 +248,7 @@ macros:
   - {name: _has_same_settings, config: *hidden}
   - {name: _has_transaction, config: *hidden}
   - {name: _has_writing_hook, config: *hidden}
+  - {name: _hashed_bucket, config: *hidden}
   - {name: _header_names, config: *hidden}
   - {name: _headers_seen, config: *hidden}
   - {name: _healthy_sql, config: *hidden}
@@ -299,6 +304,7 @@ macros:
   - {name: _judge_tested_model, config: *hidden}
   - {name: _judge_watermark, config: *hidden}
   - {name: _keeps_session, config: *hidden}
+  - {name: _key_among, config: *hidden}
   - {name: _kind, config: *hidden}
   - {name: _known_events, config: *hidden}
   - {name: _known_tables, config: *hidden}
@@ -363,11 +369,13 @@ macros:
   - {name: _model_shape, config: *hidden}
   - {name: _model_sql, config: *hidden}
   - {name: _moves_a_key, config: *hidden}
+  - {name: _name_character, config: *hidden}
   - {name: _named, config: *hidden}
   - {name: _named_stamps, config: *hidden}
   - {name: _names, config: *hidden}
   - {name: _needed_columns, config: *hidden}
   - {name: _nested_rule, config: *hidden}
+  - {name: _new_table_marks, config: *hidden}
   - {name: _newest, config: *hidden}
   - {name: _newly_absent, config: *hidden}
   - {name: _next_load_number, config: *hidden}
@@ -562,6 +570,7 @@ macros:
   - {name: _stored_rows, config: *hidden}
   - {name: _stored_stamps, config: *hidden}
   - {name: _stored_state, config: *hidden}
+  - {name: _stored_to_compare, config: *hidden}
   - {name: _strays, config: *hidden}
   - {name: _strict_cast, config: *hidden}
   - {name: _subquery, config: *hidden}
@@ -674,6 +683,7 @@ macros:
   - {name: default__hw_comparable, config: *hidden}
   - {name: default__hw_count_keys, config: *hidden}
   - {name: default__hw_create_index, config: *hidden}
+  - {name: default__hw_delete_keys_statements, config: *hidden}
   - {name: default__hw_exists, config: *hidden}
   - {name: default__hw_identifier, config: *hidden}
   - {name: default__hw_is_in, config: *hidden}
@@ -692,10 +702,10 @@ macros:
   - {name: default__hw_version_problem, config: *hidden}
   - {name: default__hw_with_zone, config: *hidden}
   - {name: default__hw_write_statements, config: *hidden}
-  - {name: duckdb__hw_bucket, config: *hidden}
   - {name: duckdb__hw_comparable, config: *hidden}
   - {name: duckdb__hw_count_keys, config: *hidden}
   - {name: duckdb__hw_create_scratch, config: *hidden}
+  - {name: duckdb__hw_delete_keys_statements, config: *hidden}
   - {name: duckdb__hw_describe, config: *hidden}
   - {name: duckdb__hw_has_outside_storage, config: *hidden}
   - {name: duckdb__hw_hex_to_integer, config: *hidden}
@@ -734,6 +744,7 @@ macros:
   - {name: postgres__hw_view_definitions, config: *hidden}
   - {name: postgres__hw_widen_statements, config: *hidden}
   - {name: trino__hw_append, config: *hidden}
+  - {name: trino__hw_bucket, config: *hidden}
   - {name: trino__hw_create_scratch, config: *hidden}
   - {name: trino__hw_describe, config: *hidden}
   - {name: trino__hw_hex_to_integer, config: *hidden}

@@ -16,7 +16,7 @@
     {% set tags = modules.re.findall("(?s)[{][{%].*?[%}][}]", highwater._model_code()) %}
     {% set words = highwater._words(tags | join(" ")) %}
     {% for word in words %}
-        {% set is_called = highwater._is_name(word) and words[loop.index:][:1] == ["("] %}
+        {% set is_called = words[loop.index:][:1] == ["("] and highwater._is_name(word) %}
         {% set is_ours = words[loop.index0 - 2 : loop.index0] == ["highwater", "."] %}
         {% if word == "this" or (is_called and not is_ours and word not in known) %}
             {{ return(true) }}

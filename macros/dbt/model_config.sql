@@ -90,12 +90,17 @@
         {% do hooks.append(model.config.get(name) | string | lower | replace("\\n", " ")) %}
     {% endfor %}
     {% set text = modules.re.sub("[{][#].*?[#][}]", "", hooks | join(" ")) %}
+    {% if "this" not in text %} {{ return(false) }} {% endif %}
 
     {% set write = "(?:update|delete\\s+from|into|truncate(?:\\s+table)?)" %}
     {% if modules.re.search(write ~ "\\s+[{][{]\\s*this\\b", text) %} {{ return(true) }} {% endif %}
-    {% set upkeep = ".*(?:grant|index|key|constraint|comment|analy|vacuum|optimi|log).*" %}
-    {% for call in modules.re.findall("\\w+[(][^(){}]*\\bthis\\b", text) %}
-        {% if not highwater._fits(upkeep, call.split("(")[0]) %} {{ return(true) }} {% endif %}
+
+    {% set upkeep = "grants?|index|indexes|(?:primary|foreign)_key|constraints?|comments?"
+        ~ "|analy[sz]e|vacuum|optimi[sz]e|log" %}
+    {% for call in modules.re.findall("\\w+[(][^}]*\\bthis\\b", text) %}
+        {% if not highwater._fits("(?:.*_)?(?:" ~ upkeep ~ ")(?:_.*)?", call.split("(")[0]) %}
+            {{ return(true) }}
+        {% endif %}
     {% endfor %}
     {{ return(false) }}
 {% endmacro %}

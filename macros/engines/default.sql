@@ -14,6 +14,8 @@
      cheap_hashes  hashing rows is cheaper than joining them
      joins_nulls   it can join on `is not distinct from` as fast as on `=`
      slow_updates  deleting and inserting a row is cheaper than updating it
+     slow_groups   it sums a whole table in parallel, but its buckets on one core
+     columnar      reading fewer columns of a table is cheaper
      files         it reads and writes files
    Its `list_length` is how many characters of literals are worth writing into a query. #}
 {% macro _engine_has(trait) %} {{ return(trait in highwater._engine("traits").has) }} {% endmacro %}
@@ -99,8 +101,17 @@
 {% macro default__hw_md5(text) -%} md5({{ text }}) {%- endmacro %}
 
 
-{# One of 65,536 groups that a row falls in, by these columns. #}
+{# One of 65,536 groups that a row falls in, by these columns. Neighbouring ids share a bucket: they
+   are stored together, so they are summed and found faster. #}
 {% macro default__hw_bucket(columns) -%}
+    {%- if columns | map(attribute="kind") | list == ["integer"] -%}
+        coalesce(cast(({{ columns[0].quoted }} >> 8) & 65535 as integer), -1)
+    {%- else -%} {{ highwater._hashed_bucket(columns) }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{% macro _hashed_bucket(columns) -%}
     cast(abs({{ highwater._engine("row_hash", columns) }} % 65536) as integer)
 {%- endmacro %}
 
@@ -178,7 +189,11 @@
     {% if not writes.removes %} {{ return([]) }}
     {% elif not writes.removed_keys %} {{ return(["delete from " ~ writes.table]) }}
     {% endif %}
+    {{ return(highwater._engine("delete_keys_statements", writes)) }}
+{% endmacro %}
 
+
+{% macro default__hw_delete_keys_statements(writes) %}
     {% set statements = [] %}
     {% for condition in writes.conditions %}
         {% set delete %}

@@ -3,7 +3,7 @@
         "adapter": "duckdb",
         "has": [
             "transactions", "stable_reads", "cheap_count", "cheap_hashes", "joins_nulls",
-            "slow_updates", "files",
+            "slow_updates", "columnar", "files",
         ],
         "list_length": 1000000,
     }) }}
@@ -95,16 +95,6 @@
 {% endmacro %}
 
 
-{# Neighbouring ids share a bucket: they are stored together, so they are summed and found
-   faster. #}
-{% macro duckdb__hw_bucket(columns) -%}
-    {%- if columns | map(attribute="kind") | list == ["integer"] -%}
-        coalesce(cast(({{ columns[0].quoted }} >> 8) & 65535 as integer), -1)
-    {%- else -%} {{ highwater.default__hw_bucket(columns) }}
-    {%- endif -%}
-{%- endmacro %}
-
-
 {# One bit for each id is many times faster than count(distinct). #}
 {% macro duckdb__hw_count_keys(columns) %}
     {% if columns | map(attribute="kind") | list != ["integer"] %}
@@ -189,4 +179,15 @@
         where database_name = {{ highwater._literal(relation.database) }} and not readonly
     {% endset %}
     {{ return(highwater._has_rows(writable)) }}
+{% endmacro %}
+
+
+{# For `exists`, DuckDB 1.5 would first collect every key of the table. #}
+{% macro duckdb__hw_delete_keys_statements(writes) %}
+    {% set delete %}
+        delete from {{ writes.table }} as stored
+        using ({{ writes.removed_keys }}) as changed
+        where {{ writes.match }}
+    {% endset %}
+    {{ return([delete]) }}
 {% endmacro %}

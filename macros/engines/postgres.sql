@@ -1,5 +1,9 @@
 {% macro postgres__hw_traits() %}
-    {{ return({"adapter": "postgres", "has": ["transactions"], "list_length": 500000}) }}
+    {{ return({
+        "adapter": "postgres",
+        "has": ["transactions", "slow_groups"],
+        "list_length": 500000,
+    }) }}
 {% endmacro %}
 
 

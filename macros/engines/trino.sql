@@ -83,6 +83,9 @@
 {% macro trino__hw_md5(text) -%} lower(to_hex(md5(to_utf8({{ text }})))) {%- endmacro %}
 
 
+{% macro trino__hw_bucket(columns) -%} {{ highwater._hashed_bucket(columns) }} {%- endmacro %}
+
+
 {% macro trino__hw_replace_all(text, pattern, replacement) -%}
     regexp_replace({{ text }}, '{{ pattern }}', '{{ replacement | replace("\\1", "$1") }}')
 {%- endmacro %}

@@ -11,7 +11,7 @@
     {% set nodes = highwater._nodes_by_table() %}
     {% set max_ages = highwater._max_ages() %}
 
-    {% set relations = (loads + events) | map(attribute="relation") | list + max_ages | list %}
+    {% set relations = (loads + events) | map(attribute="relation") | list + nodes | list %}
     {% set tables = [] %}
     {% for relation in relations | unique(case_sensitive=true) if logged_name in [none, relation] %}
         {% set node = nodes.get(relation, none) %}
@@ -73,7 +73,8 @@
     {% set max_ages = {} %}
     {% for test in highwater._package_tests("healthy") %}
         {% set relation = highwater._node_logged_name(test.node) %}
-        {% set seconds = highwater._period_seconds(test.arguments.get("max_age", "")) %}
+        {% set max_age = render(test.arguments.get("max_age", "") | string) %}
+        {% set seconds = highwater._period_seconds(max_age) %}
         {% if seconds is not none %}
             {% do max_ages.update({relation: [seconds, max_ages.get(relation, seconds)] | min}) %}
         {% endif %}

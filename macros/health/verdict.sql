@@ -64,7 +64,7 @@
 {# When the table last read its source. Between reloads, a `reload` model's runs read nothing. #}
 {% macro _data_time(table) %}
     {% set is_reload = table.spec and table.spec.reads == "periodically" %}
-    {{ return(table.last.reconciled_at if is_reload else table.last.started_at) }}
+    {{ return(table.last.reconciled_at if is_reload else table.last.refreshed_at) }}
 {% endmacro %}
 
 

@@ -13,15 +13,25 @@
         {% set valid_to = "nullif(" ~ valid_to ~ ", " ~ still_current ~ ")" %}
     {% endif %}
 
-    {# dbt's own clock gives local times of the session. Those of the source are taken for UTC. #}
-    {% set zone = timezone or ("UTC" if node.config.get("updated_at") else none) %}
+    {# The source's `updated_at` is taken for UTC. dbt's own clock dates all else, deletes too, and
+       gives local times of the session. #}
+    {% set has_source_times = node.config.get("updated_at") %}
+    {% set zone = timezone or ("UTC" if has_source_times else none) %}
+    {% set delete_zone = none if has_source_times else timezone %}
+    {% set key = highwater._as_list(node.config.unique_key) | join(", ") %}
+    {% set end_type = meta.dbt_valid_to.type %}
     {% set valid_from = highwater._quote(meta.dbt_valid_from.name) %}
     {% set rows %}
         (
             select
                 *,
                 {{ highwater._in_utc(valid_from, meta.dbt_valid_from.type, zone) }} as _hw_from,
-                {{ highwater._in_utc(valid_to, meta.dbt_valid_to.type, zone) }} as _hw_until
+                case
+                    when {{ valid_to }} = lead({{ valid_from }})
+                        over (partition by {{ key }} order by {{ valid_from }})
+                    then {{ highwater._in_utc(valid_to, end_type, zone) }}
+                    else {{ highwater._in_utc(valid_to, end_type, delete_zone) }}
+                end as _hw_until
             from {{ table }}
             {% if "dbt_is_deleted" in meta %}
                 where coalesce({{ highwater._quote(meta.dbt_is_deleted.name) }}, 'False') <> 'True'
@@ -32,7 +42,7 @@
     {% set snapshot = {
         "name": node.name,
         "columns": highwater._without(all_columns, meta.values() | list),
-        "key": highwater._as_list(node.config.unique_key) | join(", "),
+        "key": key,
         "rows": rows,
     } %}
     {% do highwater._check_snapshot_rows(snapshot) %}

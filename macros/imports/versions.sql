@@ -21,7 +21,7 @@
             window
                 earlier as (
                     partition by {{ snapshot.key }}
-                    order by _hw_until is null, _hw_from, _hw_until
+                    order by _hw_until nulls last, _hw_from
                     rows between unbounded preceding and 1 preceding
                 )
         ) as versions

@@ -1,7 +1,8 @@
 {# What a load notes of the table that it leaves, so that the next can tell a truncated or restored
    one: its row count, unless that takes a scan, and its greatest stamp up to the watermark. A table
-   that `follows_changes` has no stamp, so its mark says only whether it has any row. #}
-{% macro _table_marks(table, stamp, watermark, follows_changes) %}
+   that `follows_changes` has no stamp, so its mark says only whether it has any row. Stamps under
+   `least` are not looked at, which lets the engine skip most of the table. #}
+{% macro _table_marks(table, stamp, watermark, follows_changes, least) %}
     {% set has_watermark = stamp and watermark is not none %}
     {% set marks %}
         {% if (has_watermark or follows_changes) and not highwater._engine_has("cheap_count") %}
@@ -9,7 +10,7 @@
         {% else %}
             (select count(*) from {{ table }})
         {% endif %}
-        as target_rows,
+            as target_rows,
         {% if has_watermark %}
             (
                 select {{ highwater._stamp_text(stamp, "mark") }}
@@ -17,6 +18,9 @@
                     select max({{ stamp.sql }}) as mark
                     from {{ table }}
                     where {{ stamp.sql }} <= {{ highwater._stamp_literal(stamp.type, watermark) }}
+                        {% if least is not none %}
+                            and {{ stamp.sql }} >= {{ highwater._stamp_literal(stamp.type, least) }}
+                        {% endif %}
                 ) as marked
             )
         {% elif follows_changes %}
@@ -24,7 +28,22 @@
         {% else %}
             cast(null as varchar)
         {% endif %}
-        as target_mark
+            as target_mark
     {% endset %}
     {{ return(marks) }}
+{% endmacro %}
+
+
+{# The marks of the table that a load has just left. It nearly always has a row at the watermark. #}
+{% macro _new_table_marks(entry) %}
+    {% set table, stamp, watermark = entry.table, entry.stamp, entry.watermark_after %}
+    {% set least = none %}
+    {% if stamp and watermark is not none %}
+        {% set at_watermark %}
+            select 1 from {{ table }}
+            where {{ stamp.sql }} = {{ highwater._stamp_literal(stamp.type, watermark) }}
+        {% endset %}
+        {% set least = watermark if highwater._has_rows(at_watermark) else none %}
+    {% endif %}
+    {{ return(highwater._table_marks(table, stamp, watermark, entry.follows_changes, least)) }}
 {% endmacro %}

@@ -2,7 +2,8 @@
      settings       its `definition`, or {} if it has none
      filled         the lower-case names of the columns that it loaded
      whole_reads    how many loads have read the whole source
-     reconciled_at  when the latest of those began or, failing that, when the log did #}
+     reconciled_at  when the latest of those began or, failing that, when the log did
+     refreshed_at   when the latest load but a backfill began #}
 {% macro _latest_loads(condition="true") %}
     {% set log = highwater._log_table("load") %}
     {% if not highwater._exists(log) %} {{ return([]) }} {% endif %}
@@ -18,7 +19,9 @@
                 coalesce(
                     max(case when {{ is_whole }} then started_at end) over (partition by relation),
                     min(started_at) over (partition by relation)
-                ) as reconciled_at
+                ) as reconciled_at,
+                max(case when mode <> 'backfill' then started_at end) over (partition by relation)
+                    as refreshed_at
             from {{ log }}
             where {{ condition }}
         ) as loads
@@ -33,7 +36,8 @@
             settings=fromjson(row.definition or "{}"),
             filled=fromjson(row.model_columns or "[]"),
             started_at=row.started_at | string,
-            reconciled_at=row.reconciled_at | string
+            reconciled_at=row.reconciled_at | string,
+            refreshed_at=(row.refreshed_at or row.started_at) | string
         )) %}
     {% endfor %}
     {{ return(loads) }}

@@ -82,9 +82,7 @@
             cast({{ highwater._literal(lateness) }} as decimal(38, 0)),
             {{ highwater._time_literal(entry.started_at) }},
             {{ highwater._time_literal(highwater._now()) }},
-            {{ highwater._table_marks(
-                entry.table, entry.stamp, entry.watermark_after, entry.follows_changes
-            ) }}
+            {{ highwater._new_table_marks(entry) }}
     {% endset %}
     {{ return(insert) }}
 {% endmacro %}

@@ -54,3 +54,18 @@
         "differing_count": found.differing_count | int,
     }) }}
 {% endmacro %}
+
+
+{# What _compare_buckets returns for two relations that are equal, or none if they are not. One sum
+   for each is cheaper than one for each bucket, where the engine groups on a single core. #}
+{% macro _equal_as_wholes(workspace, shape, source, stored) %}
+    {% if not highwater._engine_has("slow_groups") %} {{ return(none) }} {% endif %}
+
+    {% set sums = [] %}
+    {% for relation in [source, stored] %}
+        {% set query = highwater._checksum_query(relation, shape.compared) %}
+        {% do sums.append(highwater._query(highwater._with_steps(workspace, query))[0]) %}
+    {% endfor %}
+    {% if sums[0] != sums[1] %} {{ return(none) }} {% endif %}
+    {{ return({"scope": "false", "stored_count": sums[1].row_count | int}) }}
+{% endmacro %}

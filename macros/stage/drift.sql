@@ -35,6 +35,8 @@
 
     {% set paths = [] %}
     {% for landing in load.reading.landings %}
+        {# A file that was sent again can make a routine run read everything. #}
+        {% if landing.resent_paths %} {{ return(none) }} {% endif %}
         {% do paths.extend(landing.changed_files | map(attribute="path") | list) %}
     {% endfor %}
     select *

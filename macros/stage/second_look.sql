@@ -155,9 +155,10 @@
 
 {% macro _refuse_window(shape, departure) %}
     {% set columns = highwater._flagged(shape.compared, departure, "_hw_differs_") %}
+    {% set key = highwater._show_rows([departure], shape.key, false) %}
     {% set message %}
         its incremental filter changes the answer.
-        For {{ highwater._show_rows([departure], shape.key, false) }},
+        For {{ key }},
         {% if departure["_hw_is_absent"] %}
             the filtered SELECT gives a row that a full build does not.
         {% else %}
@@ -168,5 +169,5 @@
         highwater.derive(follows=[highwater.changes(ref('the_input'), 'the_grouping_column')]).
         If a column is meant to differ from run to run, list it in `ignore`.
     {% endset %}
-    {% do highwater._refuse(message) %}
+    {% do highwater._refuse(message, values=key) %}
 {% endmacro %}

@@ -4,9 +4,15 @@
 {% endmacro %}
 
 
+{# A regular expression for a character of a bare name: any but a space or an ASCII sign. `\w` takes
+   dbt 2 half a millisecond to compile, on every call. #}
+{% macro _name_character() %} {{ return("[^\\s\\x00-/:-@\\[-^`{-\\x7f]") }} {% endmacro %}
+
+
 {# Whether the text is one SQL name, bare or in double quotes. #}
 {% macro _is_name(text) %}
-    {{ return(highwater._fits('[^\\W\\d]\\w*|"(?:[^"]|"")+"', text)) }}
+    {% set pattern = highwater._name_character() ~ '+|"(?:[^"]|"")+"' %}
+    {{ return(highwater._fits(pattern, text) and not text[0].isdigit()) }}
 {% endmacro %}
 
 
@@ -15,7 +21,8 @@
     {% set comment = "--[^\\n]*|/\\*.*?\\*/" %}
     {% set text = "'(?:[^']|'')*'|[$][$].*?[$][$]" %}
     {% set quoted_name = '"(?:[^"]|"")*"' %}
-    {% set word = "(?s)" ~ [comment, text, quoted_name, "\\w+", "\\S"] | join("|") %}
+    {% set name = highwater._name_character() ~ "+" %}
+    {% set word = "(?s)" ~ [comment, text, quoted_name, name, "\\S"] | join("|") %}
 
     {% set words = [] %}
     {% for found in modules.re.findall(word, sql | string) if found[:2] not in ["--", "/*"] %}

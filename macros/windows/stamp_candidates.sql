@@ -81,6 +81,7 @@
 
 {# `orders.updated_at` as `updated_at`. #}
 {% macro _unqualified(expression) %}
+    {% if "." not in expression %} {{ return(expression) }} {% endif %}
     {% set table_name = '(?:\\b[^\\W\\d]\\w*|"[^"]+")' %}
     {{ return(modules.re.sub(table_name ~ "\\.", "", expression)) }}
 {% endmacro %}

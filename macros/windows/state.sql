@@ -91,7 +91,9 @@
 
     {% set query %}
         select
-            {{ highwater._table_marks(run.table, stamp, watermark, spec.reads == "changes") }},
+            {{ highwater._table_marks(
+                run.table, stamp, watermark, spec.reads == "changes", last.target_mark
+            ) }},
             (select count(*) from {{ run.table }} where {{ in_window }}) as window_rows
     {% endset %}
     {% set found = highwater._query(query)[0] %}

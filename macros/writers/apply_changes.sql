@@ -19,7 +19,7 @@
                 workspace, feed, keys, table, events, kept
             ) %}
         {% endif %}
-        {% set is_touched = highwater._has_key_in(feed.key, "stored_rows", keys) %}
+        {% set is_touched = highwater._key_among(feed.key, keys) %}
         {% set stored = highwater._stored_state(load, is_touched, "table") %}
         {% set applied = highwater._applied_events(feed, stored, kept, keys) %}
         {% set older = highwater._older_events(load, feed, batch.rows, applied) %}

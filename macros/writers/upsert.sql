@@ -14,6 +14,7 @@
         })) }}
     {% elif load.plan.reads == "everything" %}
         {% set stored = highwater._stored_state(load, batch.scope) %}
+        {% set compared = stored %}
         {% set absent %}
             select * from {{ stored }} as stored
             where not {{ highwater._has_key_in(shape.key, "stored", batch.rows) }}
@@ -23,15 +24,16 @@
         {% set all_keys = present ~ "union all" ~ highwater._absent_rows(shape, absent, are_gone) %}
         {% set incoming = highwater._step(load.workspace, "incoming", all_keys) %}
     {% else %}
-        {% set in_batch = highwater._has_key_in(shape.key, "stored_rows", batch.rows) %}
+        {% set in_batch = highwater._key_among(shape.key, batch.rows) %}
         {% set stored = highwater._stored_state(load, in_batch) %}
+        {% set compared = highwater._stored_to_compare(load, batch, stored) %}
         {% set kept = none %}
         {% set incoming = highwater._step(load.workspace, "incoming", present) %}
     {% endif %}
 
     {% set stale = highwater._stale_rule(load, batch) %}
     {{ return(highwater._changes({
-        "sql": highwater._differing_rows(load, incoming, stored, shape.compared, stale),
+        "sql": highwater._differing_rows(load, incoming, compared, shape.compared, stale),
         "checks": checks + highwater._version_checks(load, batch, stored if stale else none),
         "matches_keys": true,
         "stored": stored,

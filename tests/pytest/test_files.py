@@ -516,3 +516,19 @@ def test_a_csv_larger_than_the_memory_limit(project):
     duckdb.sql(f"copy (select i id, repeat('x', 1000) as name from range(300000) t(i)) to '{file}'")
     project.run()
     assert project.log().counts == (300000, 300000, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("a.csv", "id,memo\n1,a\nid,memo,tier\n2,b,3\n", "another header above"),
+        ("a.csv", "1,a,3\nid,memo,tier\n", "may be a row above"),
+        ("a.jsonl", '{"id": 1, "memo": "a", "MEMO": "b"}', "memo and MEMO"),
+    ],
+)
+def test_no_row_or_value_is_dropped_unseen(project, name, text, words):
+    columns = {"id": "int", "memo": "text", "tier": "int"}
+    files = f"{{{{ highwater.changed_files('files/{name}', {columns}) }}}}"
+    project.model("upsert(deletes='keep')", f"select * from {files}", unique_key="id")
+    project.write(f"files/{name}", text)
+    project.refused(words)

@@ -56,14 +56,15 @@ def test_a_failed_first_build_is_logged_without_the_value_that_the_error_quotes(
 
 
 @pytest.mark.engines("duckdb")
-@pytest.mark.parametrize("value", ["01/02/2024", "nonsense"])
-def test_a_refused_value_in_a_file_is_not_logged(project, value):
+@pytest.mark.parametrize(("value", "keeps_message"), [("01/02/2024", True), ("nonsense", False)])
+def test_a_refused_value_in_a_file_is_not_logged(project, value, keeps_message):
     project.write("landing/a.csv", f"id,day\n1,{value}\n")
     files = "{{ highwater.changed_files('landing/*.csv', {'id': 'int', 'day': 'date'}) }}"
     project.model("upsert(deletes='keep')", f"select * from {files}", unique_key="id")
     project.refused(value)
     [(outcome, detail)] = health_log(project)
-    assert outcome == "refused" and value not in (detail or "")
+    assert outcome == "refused" and value not in str(detail)
+    assert ('holds "..."' in str(detail)) == keeps_message
 
 
 def test_status_and_the_test_agree_on_what_is_stale(project, status):
@@ -72,12 +73,21 @@ def test_status_and_the_test_agree_on_what_is_stale(project, status):
     project.source((1, "a", at("10:00")))
     project.run()
     project.age_log(days=31)
+    project.run(backfill={"from": "2020-01-01", "until": "2020-01-02"})
 
     stale = project.test("healthy", max_age="30 days")
     assert stale.status == "fail" and "31 days old" in stale.output
     assert verdicts(status()) == [("m", "stale"), ("unwatched", "stale")]
-    assert project.test("healthy", max_age="32 days").status == "pass"
+    assert project.test("healthy", max_age="{{ var('limit', '32 days') }}").status == "pass"
     assert verdicts(status()) == [("unwatched", "stale"), ("m", "fine")]
+
+
+def test_a_model_that_has_never_run_is_stale(project, status):
+    project.upsert()
+    project.upsert(name="skipped")
+    project.source((1, "a", at("10:00")))
+    project.run("--select", "m")
+    assert verdicts(status()) == [("skipped", "stale"), ("m", "fine")]
 
 
 def test_an_idle_run_does_not_make_a_reload_fresh(project):

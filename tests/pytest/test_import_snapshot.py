@@ -1,7 +1,7 @@
 """A dbt snapshot becomes a history table."""
 
 import pytest
-from harness import at
+from harness import at, from_now
 
 TIMESTAMP = {"strategy": "timestamp", "updated_at": "at_time"}
 CHECK = {"strategy": "check", "check_cols": "all"}
@@ -81,3 +81,40 @@ def test_an_import_that_would_lose_or_garble_history_is_refused(project):
     assert "m" not in project.tables()
     project.run()
     assert "already exists" in import_snapshot(project).output
+
+
+def test_a_row_that_comes_back_with_an_old_time_loses_no_version(project):
+    other = (2, "x", at("01:00"))
+    days = [[(1, "a", at("01:00")), other], [(1, "b", at("05:00")), other], [other]]
+    days.append([(1, "restored", at("03:00")), other])
+    take_snapshots(project, days, hard_deletes="invalidate", **TIMESTAMP)
+    project.sql("update old set dbt_valid_to = timestamp '2020-01-01 10:00' where status = 'b'")
+    project.source((1, "c", at("20:00")), other)
+    project.dbt("snapshot")
+    assert import_snapshot(project).success
+    assert project.sql("select status, from_ts from m where id = 1 order by from_ts") == [
+        ("a", at("01:00")),
+        ("b", at("05:00")),
+        ("restored", at("10:00")),
+        ("c", at("20:00")),
+    ]
+
+
+@pytest.mark.dbt1
+@pytest.mark.engines("duckdb")
+@pytest.mark.parametrize("strategy", [TIMESTAMP, CHECK], ids=["timestamp", "check"])
+def test_dbts_own_clock_is_read_in_the_sessions_zone(project, strategy):
+    project.targets(dev={"settings": {"TimeZone": "Asia/Tokyo"}})
+    take_snapshots(project, DAYS[:2], hard_deletes="invalidate", **strategy)
+    assert import_snapshot(project).success
+    [(started, deleted)] = project.sql("select from_ts, until_ts from m where id = 2")
+    assert from_now(minutes=-5) < deleted < from_now()
+    assert (started == at("01:00")) == (strategy == TIMESTAMP)
+
+
+def test_versions_that_history_cannot_hold_are_refused_or_counted(project):
+    take_snapshots(project, DAYS[:1], **TIMESTAMP)
+    project.sql("update old set dbt_valid_to = timestamp '2999-01-01 00:00' where id = 1")
+    assert "in the future" in import_snapshot(project).output
+    project.sql("update old set dbt_valid_to = dbt_valid_from where id = 1")
+    assert "left out 1" in import_snapshot(project).output

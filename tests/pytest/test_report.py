@@ -159,7 +159,7 @@ def test_tables_that_need_attention_come_first_with_their_commands(project, outp
         project.add((id, None, at("11:00")))
         project.dbt("run")
     page = report(project, output)
-    assert page.texts.index("b_failing") < page.texts.index("a_fine")
+    assert [bool(charts) for charts in page.models] == [False, True, True]
     assert {"1 of 3 needs attention.", "dbt run --select b_failing"} <= set(page.texts)
     assert "1 change in a_fine reached 1 value of id" in page.texts
 

@@ -46,9 +46,10 @@
         {% do records.append({"fields": fields, "bytes": row.bytes | int, "score": score}) %}
     {% endfor %}
     {% set scores = records | map(attribute="score") | list %}
-    {% do highwater._check_header_found(path, declared, (scores + [0]) | max, start.score) %}
+    {% do highwater._check_header_found(start, declared, (scores + [0]) | max) %}
 
     {% set through_header = records[:scores.index(scores | max) + 1] %}
+    {% do highwater._check_title(path, through_header[:-1], through_header[-1]) %}
     {% set above = through_header | selectattr("bytes") | list %}
     {{ return({
         "separator": separator,

@@ -1,9 +1,28 @@
 {# Holds DuckDB's reading of a CSV file to the declared columns, and to the file's own lines. #}
-{% macro _check_header_found(path, declared, names_in_record, names_in_line) %}
-    {% if not (names_in_record or names_in_line) %}
-        {% do highwater._refuse_headless(path, declared) %}
-    {% elif not names_in_record %} {% do highwater._refuse(highwater._quote_problem(path)) %}
+{% macro _check_header_found(start, declared, names_in_record) %}
+    {% set path = start.files[0].path %}
+    {% if not names_in_record and start.score and '"' in start.text %}
+        {% do highwater._refuse(highwater._quote_problem(path)) %}
+    {% elif not names_in_record %} {% do highwater._refuse_headless(path, declared) %}
     {% endif %}
+{% endmacro %}
+
+
+{# The records above the header are dropped as a title, so none may look like a row or a header. #}
+{% macro _check_title(path, title, header) %}
+    {% for record in title %}
+        {% set values = record.fields | map("trim") | select | list %}
+        {% set is_header = record.score > 1 or (values and record.score == values | length) %}
+        {% set fills_columns = record.fields | length == header.fields | length
+            and values | length * 2 > header.fields | length %}
+        {% if is_header or (fills_columns and (values[1:] or values[0].isdigit())) %}
+            {% set message %}
+                {{ path }} has {{ "another header" if is_header else "what may be a row" }} above
+                its header. Only a title may come first: move the header up, or split the file.
+            {% endset %}
+            {% do highwater._refuse(message) %}
+        {% endif %}
+    {% endfor %}
 {% endmacro %}
 
 

@@ -40,7 +40,7 @@
                 does not declare, and which no file has beside {{ name }}.
                 Correct the file or `columns`. If they really are other columns, declare them too.
             {% endset %}
-            {% do highwater._refuse(message) %}
+            {% do highwater._refuse(message, values=suspects | join(", ")) %}
         {% endif %}
     {% endfor %}
 {% endmacro %}

@@ -90,6 +90,8 @@
                     {%- do highwater._refuse_twice(layout, name) %}
                 {%- endif %}
                 coalesce(
+                    {%- if fields[1:] %} {{ highwater._error_if_spellings_differ(fields) }},
+                    {%- endif %}
                     {%- for field in fields + in_path.get(matched, []) if type != '"NULL"' %}
                     {{ highwater._field_as(field, name, type) }},
                     {%- endfor %}
@@ -130,4 +132,18 @@
         {% set text = highwater._engine("text", field.sql, "nested" if is_nested else "other") %}
         {{ highwater._strict_cast(text, name, type) }}
     {% endif %}
+{% endmacro %}
+
+
+{# Objects may spell a key in several ways, but one object may not give it two values. #}
+{% macro _error_if_spellings_differ(fields) %}
+    {% set problem %}
+        has an object with different values for {{ highwater._spelled(fields, " and ") }},
+        which name one column. Rename one of those keys.
+    {% endset %}
+    {% set text = highwater._literal(" " ~ highwater._one_line(problem)) %}
+    case
+        when list_unique([{{ fields | map(attribute="sql") | join(", ") }}]) > 1
+        then error('highwater refused ' || _file || {{ text }})
+    end
 {% endmacro %}
