@@ -1,9 +1,9 @@
 """Time highwater beside stock dbt, dlt and SQLMesh.
 
-With none of --works, --sizes, --shapes and --batches, run the default matrix: up to 20 minutes on
+With none of --works, --sizes, --shapes and --batches, measure the goals: about half an hour on
 two cores. With any, run every combination of those given. At 100m, highwater runs alone and once,
-with DuckDB's memory_limit at 4GB. PostgreSQL joins in when PGHOST is set; the run makes databases
-of its own there, and drops them.
+with DuckDB's memory_limit at 4GB. PostgreSQL joins in when PGHOST is set, and Trino when TRINO_HOST
+is. The run makes databases or schemas of its own there, and drops them.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import platform
 import re
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
@@ -21,13 +22,14 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import plan, report
+from benchmarks import goals, plan, report
 from benchmarks.data import SHAPES
 from benchmarks.duckdb_warehouse import DuckDBWarehouse
 from benchmarks.measure import Bench, Run, Warehouse
 from benchmarks.tools import CONTENDERS, Tools
 
 PACKAGE = Path("macros")
+HOST_VARIABLES = {"postgres": "PGHOST", "trino": "TRINO_HOST"}
 
 
 def row_count(text: str) -> int:
@@ -65,20 +67,23 @@ def combinations(options: argparse.Namespace) -> Iterator[plan.Race]:
     ):
         huge = rows >= plan.HUGE
         works = options.works or (plan.HUGE_WORKS if huge else plan.WORKS)
-        if engine == "postgres":
-            works = [work for work in works if work in plan.POSTGRES_WORKS and not huge]
+        if engine == "trino" and shape != "narrow":
+            continue
+        if engine != "duckdb":
+            works = [work for work in works if work in plan.SERVER_WORKS[engine] and not huge]
         for work, batch in product(works, options.batches or [""]):
             yield plan.race(work, rows, shape, batch, engine=engine)
 
 
 def choose_races(options: argparse.Namespace) -> list[plan.Race]:
-    has_postgres = bool(os.environ.get("PGHOST"))
-    engines = options.engines or (plan.ENGINES if has_postgres else ["duckdb"])
-    if "postgres" in engines and not has_postgres:
-        raise ValueError("PGHOST is not set: run this under tests/servers/postgres.sh")
+    absent = [engine for engine, name in HOST_VARIABLES.items() if not os.environ.get(name)]
+    engines = options.engines or [engine for engine in plan.ENGINES if engine not in absent]
+    for engine in set(engines) & set(absent):
+        variable = HOST_VARIABLES[engine]
+        raise ValueError(f"{variable} is not set: run this under tests/servers/{engine}.sh")
     chosen = options.works or options.sizes or options.shapes or options.batches
     races = []
-    for race in combinations(options) if chosen else plan.default_races():
+    for race in combinations(options) if chosen else goals.default_races():
         contenders = tuple(
             each
             for each in race.contenders
@@ -90,7 +95,15 @@ def choose_races(options: argparse.Namespace) -> list[plan.Race]:
             races.append(replace(race, contenders=contenders, repeats=repeats))
     if not races:
         raise ValueError("these options leave nothing to run")
-    return list(dict.fromkeys(races))  # a work that takes no batch comes up once for each
+    return joined(races)
+
+
+def joined(races: Sequence[plan.Race]) -> list[plan.Race]:
+    """One race for each work and dataset, so that all who are compared take turns in it."""
+    contenders: dict[plan.Race, dict[plan.Contender, None]] = defaultdict(dict)
+    for race in races:
+        contenders[replace(race, contenders=())] |= dict.fromkeys(race.contenders)
+    return [replace(race, contenders=tuple(each)) for race, each in contenders.items()]
 
 
 def describe_machine() -> str:
@@ -112,6 +125,10 @@ def run_races(races: Sequence[plan.Race], cache: Path) -> Iterator[Run]:
             from benchmarks.postgres_warehouse import PostgresWarehouse  # an optional extra
 
             warehouses["postgres"] = stack.enter_context(closing(PostgresWarehouse(tools)))
+        if any(race.engine == "trino" for race in races):
+            from benchmarks.trino_warehouse import TrinoWarehouse  # an optional extra
+
+            warehouses["trino"] = stack.enter_context(closing(TrinoWarehouse(tools)))
         bench = Bench(tools, warehouses)
         for race in races:
             yield from bench.run(race)

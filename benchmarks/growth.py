@@ -7,11 +7,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import duckdb
-import yaml
 from highwater.runner import run_dbt
+
+from benchmarks.scratch_project import connect, scratch_project
 
 MODEL = """
 {{ config(materialized='incremental', unique_key='id') }}
@@ -25,39 +24,26 @@ MODEL = """
 class Feed:
     """A project with one CDC model, over the table `feed`."""
 
-    def __init__(self, folder: Path, options: str) -> None:
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.path = folder / "warehouse.duckdb"
-        flags = {"send_anonymous_usage_stats": False}
-        output = {"type": "duckdb", "path": str(self.path)}
-        settings = {
-            "dbt_project.yml": {"name": "growth", "profile": "growth", "flags": flags},
-            "profiles.yml": {"growth": {"target": "dev", "outputs": {"dev": output}}},
-        }
-        for name, content in settings.items():
-            (folder / name).write_text(yaml.safe_dump(content))
-        (folder / "models").mkdir()
-        (folder / "models/m.sql").write_text(MODEL.replace("OPTIONS", options))
-        (folder / "dbt_packages").mkdir()
-        (folder / "dbt_packages/highwater").symlink_to(Path("macros").resolve())
 
     def load(self, events: str) -> float:
         """Deliver these events alone, and return the seconds that the model took."""
-        with duckdb.connect(self.path) as db:
+        with connect(self.folder) as db:
             db.execute(f"create or replace table feed as {events}")
         started = time.perf_counter()
         run_dbt(self.folder, ["run"], self.folder).check()
         return time.perf_counter() - started
 
     def ledger_rows(self) -> int:
-        with duckdb.connect(self.path) as db:
+        with connect(self.folder) as db:
             return len(db.table("m__highwater_ledger"))
 
 
 @contextmanager
 def feed(options: str) -> Iterator[Feed]:
-    with TemporaryDirectory() as folder:
-        yield Feed(Path(folder), options)
+    with scratch_project({"m": MODEL.replace("OPTIONS", options)}) as folder:
+        yield Feed(folder)
 
 
 def update_seconds(columns: int, options: str) -> float:

@@ -1,7 +1,6 @@
 """Run races: reset the warehouse, time a contender, and check what it left before that counts."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -53,24 +52,18 @@ class Bench:
     def __init__(self, tools: Tools, warehouses: Mapping[str, Warehouse]) -> None:
         self.tools = tools
         self.warehouses = warehouses
-        self.outcomes: dict[object, list[dict[str, Any]]] = defaultdict(list)
         self.expected: dict[tuple[str, Dataset, str], tuple[Any, ...]] = {}
 
     def run(self, race: Race) -> Iterator[Run]:
-        """Contenders take turns, so that a busy spell of the machine falls on them all.
-
-        What an earlier race has measured, such as a full refresh of the same data, is used again.
-        """
-        data = race.data
+        """Contenders take turns, so that a busy spell of the machine falls on them all."""
+        data, contenders = race.data, list(race.contenders)
         for repeat in range(race.repeats):
-            for contender in race.contenders:
-                outcomes = self.outcomes[race.engine, data, contender]
-                if any("problem" in outcome for outcome in outcomes[:repeat]):
-                    continue
-                if repeat == len(outcomes):
-                    outcomes.append(self._measure(race, contender, first=repeat == 0))
+            for contender in contenders.copy():
+                outcome = self._measure(race, contender, first=repeat == 0)
+                if "problem" in outcome:
+                    contenders.remove(contender)
                 labels = (race.work, race.engine, data.rows, data.shape, data.batch, contender.name)
-                yield Run(*labels, **outcomes[repeat])
+                yield Run(*labels, **outcome)
 
     def _measure(self, race: Race, contender: Contender, first: bool) -> dict[str, Any]:
         warehouse = self.warehouses[race.engine]

@@ -1,4 +1,4 @@
-"""What is timed: the works, their contenders, the default matrix and the goals."""
+"""What is timed: the works and their contenders."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from benchmarks.data import MIDNIGHT, ONE_FILE, Dataset
 SMALL, MEDIUM, LARGE, HUGE = 10_000, 1_000_000, 10_000_000, 100_000_000
 DBT_TOOLS = ("highwater", "stock")
 TOOLS = (*DBT_TOOLS, "dlt", "sqlmesh")
-ENGINES = ("duckdb", "postgres")
+ENGINES = ("duckdb", "postgres", "trino")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def on_both(*contenders: Contender) -> tuple[Contender, ...]:
 
 
 LOGGED = """
-    select sum(rows_inserted + rows_updated + rows_deleted)::bigint from highwater_load_log
+    select cast(sum(rows_inserted + rows_updated + rows_deleted) as bigint) from highwater_load_log
     group by invocation_id order by max(finished_at) desc limit 1
 """
 # SQLMesh merges every row of the intervals that it processes.
@@ -53,9 +53,11 @@ HIGHWATER_FILES = replace(HIGHWATER, model="orders_from_files")
 HIGHWATER_HISTORY = Contender("highwater", "highwater", "orders_history", closed_by="until_ts")
 HIGHWATER_BUILD = replace(HIGHWATER, name="highwater with matches_source", command="build")
 HIGHWATER_MARTS = replace(HIGHWATER, model="marts", parents="orders customers products")
+HIGHWATER_COSTLY = replace(HIGHWATER, model="orders_costly")
 HIGHWATER_TEST = Contender("highwater", "highwater", command="test")
 
 STOCK = Contender("stock", "stock")
+STOCK_COSTLY = replace(STOCK, model="orders_costly")
 MERGE = Contender("stock merge", "stock")
 MERGE_3_DAYS = Contender("stock merge, 3-day lookback", "stock", vars=THREE_DAYS)
 DELETE_INSERT = Contender("stock delete+insert", "stock", vars="{strategy: delete+insert}")
@@ -102,6 +104,12 @@ WORKS = {
         marts=True,
     ),
     "first-load": Work("First load", on_both(HIGHWATER, STOCK), batch="", starts_empty=True),
+    "costly": Work(
+        "First load of a costly SELECT",
+        on_both(HIGHWATER_COSTLY, STOCK_COSTLY),
+        batch="",
+        starts_empty=True,
+    ),
     "full-refresh": Work("Full refresh", on_both(HIGHWATER_REFRESH, REFRESH), deletes=True),
     "reconcile": Work("Reconcile", on_both(HIGHWATER_RECONCILE, REFRESH), deletes=True),
     "test": Work(
@@ -122,7 +130,7 @@ WORKS = {
         "One new file among 10,000", on_both(HIGHWATER_FILES, REREAD), ONE_FILE, files=10_000
     ),
 }
-POSTGRES_WORKS = ("day-two", "test", "marts")
+SERVER_WORKS = {"postgres": ("day-two", "test", "marts"), "trino": ("day-two",)}
 HUGE_WORKS = ("first-load", "day-two", "reconcile", "test", "marts")
 
 
@@ -155,56 +163,10 @@ def race(
     if not batch or work.batch in ("", ONE_FILE):
         batch = work.batch
     contenders = tuple(only or work.contenders)
-    if engine == "postgres":
+    if engine != "duckdb":
         contenders = tuple(each for each in contenders if each.tool in DBT_TOOLS and each.dbt == 1)
     repeats = 3
     if rows >= HUGE:
         contenders, repeats = contenders[:1], 1
     data = Dataset(rows, shape, batch, work.deletes, work.events, work.files, work.marts)
     return Race(name, data, contenders, repeats, engine)
-
-
-def default_races() -> list[Race]:
-    """Every work at LARGE narrow rows, and as much else as fits 20 minutes on two cores."""
-    charted = (HIGHWATER, MERGE, REFRESH, DLT, SQLMESH)
-    main = (HIGHWATER, MERGE, DELETE_INSERT, REFRESH)
-    return [
-        race("day-two", SMALL, only=charted),
-        race("day-two", MEDIUM, only=charted),
-        *(race(name) for name in WORKS),
-        race("day-two", MEDIUM, only=main, engine="postgres"),
-        race("test", MEDIUM, engine="postgres"),
-        race("day-two", batch="10%", only=main),
-        race("day-two", MEDIUM, "wide", "10%", only=main),
-        race("reconcile", MEDIUM, "wide"),
-        race("test", MEDIUM, "wide"),
-        race("day-two", LARGE, "wide", only=main),
-    ]
-
-
-@dataclass(frozen=True)
-class Goal:
-    """How many times as fast as `theirs` `ours` should be, in model time, at LARGE narrow rows."""
-
-    label: str
-    work: str
-    ours: Contender
-    theirs: Contender
-    speed: float
-    their_rows: int = LARGE
-
-
-GOALS = (
-    Goal("day-two load", "day-two", HIGHWATER, REFRESH, 10),
-    Goal("day-two load, 3-day lookback", "day-two", HIGHWATER_3_DAYS, MERGE_3_DAYS, 2),
-    Goal("day-two load, 1-hour lookback", "day-two", HIGHWATER, MERGE, 0.8),
-    Goal("day-two load", "day-two", HIGHWATER, HIGHWATER, 0.5, their_rows=MEDIUM),
-    Goal("first load", "first-load", HIGHWATER, STOCK, 0.75),
-    Goal("full refresh", "full-refresh", HIGHWATER_REFRESH, REFRESH, 0.75),
-    Goal("reconcile", "reconcile", HIGHWATER_RECONCILE, REFRESH, 2),
-    Goal("`matches_source`", "test", HIGHWATER_TEST, EXCEPT, 5),
-    Goal("history", "history", HIGHWATER_HISTORY, SNAPSHOT_CHECK, 3),
-    Goal("history", "history", HIGHWATER_HISTORY, SNAPSHOT_TIMESTAMP, 2),
-    Goal("100,000 CDC events", "cdc", HIGHWATER_EVENTS, DEDUPE, 1),
-    Goal("one new file among 1,000", "files", HIGHWATER_FILES, REREAD, 2),
-)

@@ -6,10 +6,11 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from benchmarks.goals import GOALS, Goal
 from benchmarks.measure import Run
-from benchmarks.plan import GOALS, HIGHWATER, HUGE, LARGE, WORKS, Contender
+from benchmarks.plan import WORKS, Contender
 
-ENGINE_NAMES = {"duckdb": "DuckDB", "postgres": "PostgreSQL"}
+ENGINE_NAMES = {"duckdb": "DuckDB", "postgres": "PostgreSQL", "trino": "Trino"}
 
 
 class Case(NamedTuple):
@@ -94,49 +95,46 @@ def _standard(work: str, rows: int, contender: Contender) -> Case:
 
 
 def _goals(results: Results) -> str:
-    lines = []
-    for goal in GOALS:
-        ours = results.get(_standard(goal.work, LARGE, goal.ours))
-        theirs = results.get(_standard(goal.work, goal.their_rows, goal.theirs))
-        if not ours or not theirs:
-            continue
-        beside = goal.theirs.name
-        if goal.their_rows != LARGE:
-            beside = f"itself at {size(goal.their_rows)} rows"
-        cells = []
-        for name in ("model_seconds", "warm_seconds"):
-            our_seconds, their_seconds = figure(ours, name), figure(theirs, name)
-            if our_seconds and their_seconds:
-                speed = their_seconds / our_seconds
-                cells.append(f"{speed:.2f}×" + ("" if speed >= goal.speed else " **missed**"))
-            else:
-                cells.append("no right result")
-        lines.append([goal.label, beside, f"{goal.speed:g}×", *cells])
-    for case, runs in results.items():
-        if (case.engine, case.contender) != ("duckdb", HIGHWATER.name):
-            continue
-        seconds = figure(runs)
-        measured = f"{seconds:.2f} s" if seconds else runs[-1].verdict
-        if case.rows >= HUGE:
-            label = f"{case.work}, {size(case.rows)} rows"
-            lines.append([label, "", "finishes in 4 GB", measured, ""])
-        elif case.work == "many-files":
-            label = f"one new file among 10,000, {size(case.rows)} rows"
-            lines.append([label, "", "planning stays quick", measured, ""])
-    title = (
-        f"Goals: highwater's speed in model time, at {size(LARGE)} rows unless it says otherwise"
-    )
-    return _table(title, "work|beside|goal|measured|with macros compiled", lines)
+    lines = [line for goal in GOALS if (line := _goal_line(goal, results))]
+    header = "work|engine|data|highwater|beside|time|goal|measured|with macros compiled"
+    return _table("Goals: how many times as fast highwater is", header, lines)
+
+
+def _goal_line(goal: Goal, results: Results) -> list[str] | None:
+    data = goal.race.data
+    case = Case(goal.work, goal.engine, goal.shape, data.batch, goal.rows, goal.ours.name)
+    rivals = [case._replace(contender=each.name) for each in goal.theirs]
+    if not all(each in results for each in [case, *rivals]):
+        return None
+
+    def speed(name: str) -> float | None:
+        ours = figure(results[case], name)
+        theirs = [figure(results[rival], name) or 0 for rival in rivals]
+        return min(theirs) / ours if ours and all(theirs) else None
+
+    measured = speed(goal.figure)
+    warm = speed("warm_seconds") if goal.ours.dbt == 1 else None
+    return [
+        goal.work,
+        ENGINE_NAMES[goal.engine],
+        ", ".join(filter(None, [size(goal.rows), goal.shape, data.batch])),
+        goal.ours.name,
+        " or ".join(each.name for each in goal.theirs),
+        goal.figure.removesuffix("_seconds"),
+        f"{goal.speed:g}×",
+        f"{measured:.2f}×" + " **missed**" * (measured < goal.speed) if measured else "no result",
+        f"{warm:.2f}×" if warm else "",
+    ]
 
 
 def draw_chart(results: Results, path: Path) -> bool:
-    """Draw the day-two load against table size, if it was measured at more than one."""
+    """Draw the day-two load against table size, if it was measured at three or more."""
     sizes = sorted({case.rows for case in results})
     lines = {}
     for contender in WORKS["day-two"].contenders:
         runs = {rows: results.get(_standard("day-two", rows, contender), []) for rows in sizes}
         timed = {rows: each for rows, each in runs.items() if figure(each)}
-        if len(timed) > 1:
+        if len(timed) > 2:
             lines[contender.name] = timed
     if not lines:
         return False
@@ -153,7 +151,7 @@ def draw_chart(results: Results, path: Path) -> bool:
     for axes, (name, title) in zip(chart.subplots(1, 2), panels.items(), strict=True):
         for label, timed in lines.items():
             seconds = [figure(each, name) for each in timed.values()]
-            width = 3 if label == HIGHWATER.name else 1.3
+            width = 3 if label.startswith("highwater") else 1.3
             axes.plot(list(timed), seconds, marker="o", label=label, linewidth=width)
         axes.set(title=title, xscale="log", xlabel="rows in the table", ylabel="seconds")
         axes.set_xticks(ticks, map(size, ticks))
@@ -162,6 +160,6 @@ def draw_chart(results: Results, path: Path) -> bool:
         axes.grid(alpha=0.3)
         axes.spines[["top", "right"]].set_visible(False)
     handles = chart.axes[0].lines
-    chart.legend(handles=handles, loc="outside lower center", ncols=5, frameon=False)
+    chart.legend(handles=handles, loc="outside lower center", ncols=3, frameon=False)
     chart.savefig(path)
     return True

@@ -21,3 +21,11 @@ bench:
       password: "{{ env_var('PGPASSWORD', '') }}"
       dbname: "{{ env_var('HIGHWATER_BENCH_DATABASE') }}"
       schema: public
+    trino:
+      type: trino
+      host: "{{ env_var('TRINO_HOST') }}"
+      port: "{{ env_var('TRINO_PORT') | as_number }}"
+      user: "{{ env_var('TRINO_USER') }}"
+      cert: true
+      database: "{{ env_var('TRINO_CATALOG') }}"
+      schema: "{{ env_var('HIGHWATER_BENCH_SCHEMA') }}"

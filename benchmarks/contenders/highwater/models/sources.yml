@@ -1,7 +1,7 @@
 sources:
   - name: shop
     database: "{{ 'source' if target.type == 'duckdb' else target.database }}"
-    schema: "{{ 'main' if target.type == 'duckdb' else 'source' }}"
+    schema: "{{ {'duckdb': 'main', 'postgres': 'source'}.get(target.type, target.schema ~ '_source') }}"
     tables:
       - name: orders
       - name: order_events
