@@ -41,3 +41,9 @@
 
 
 {% macro _run_started_at() %} {{ return(highwater._wall_clock(run_started_at)) }} {% endmacro %}
+
+
+{# What another dbt command needs to reach the same target. #}
+{% macro _target_flag() %}
+    {{ return(" --target " ~ target.name if invocation_args_dict.get("target", none) else "") }}
+{% endmacro %}

@@ -43,6 +43,7 @@ macros:
   - {name: _changes, config: *hidden}
   - {name: _changes_since, config: *hidden}
   - {name: _changing_function, config: *hidden}
+  - {name: _check_adopted_groups, config: *hidden}
   - {name: _check_comparable, config: *hidden}
   - {name: _check_config, config: *hidden}
   - {name: _check_declared_schema, config: *hidden}
@@ -50,6 +51,7 @@ macros:
   - {name: _check_events, config: *hidden}
   - {name: _check_followed, config: *hidden}
   - {name: _check_group_columns, config: *hidden}
+  - {name: _check_gzip_ends, config: *hidden}
   - {name: _check_header, config: *hidden}
   - {name: _check_header_found, config: *hidden}
   - {name: _check_import, config: *hidden}
@@ -241,6 +243,7 @@ macros:
   - {name: _has_doubles, config: *hidden}
   - {name: _has_ephemeral_parent, config: *hidden}
   - {name: _has_key_in, config: *hidden}
+  - {name: _has_lost_its_rows, config: *hidden}
   - {name: _has_only_windows, config: *hidden}
   - {name: _has_returned_rows, config: *hidden}
   - {name: _has_rows, config: *hidden}
@@ -354,6 +357,7 @@ macros:
   - {name: _matches_source_sql, config: *hidden}
   - {name: _matching_files, config: *hidden}
   - {name: _max_ages, config: *hidden}
+  - {name: _may_be_a_row, config: *hidden}
   - {name: _may_have_lost_rows, config: *hidden}
   - {name: _may_lose_rows, config: *hidden}
   - {name: _may_query_own_table, config: *hidden}
@@ -419,7 +423,6 @@ macros:
   - {name: _over_input, config: *hidden}
   - {name: _overlap_problem, config: *hidden}
   - {name: _own_watermark, config: *hidden}
-  - {name: _package_tests, config: *hidden}
   - {name: _padded, config: *hidden}
   - {name: _parent, config: *hidden}
   - {name: _parent_load, config: *hidden}
@@ -538,6 +541,7 @@ macros:
   - {name: _shared_shape, config: *hidden}
   - {name: _show_reading, config: *hidden}
   - {name: _show_rows, config: *hidden}
+  - {name: _similar_names, config: *hidden}
   - {name: _since_stamp, config: *hidden}
   - {name: _since_window, config: *hidden}
   - {name: _snapshot_meta_columns, config: *hidden}
@@ -588,6 +592,7 @@ macros:
   - {name: _table_references, config: *hidden}
   - {name: _tables_to_watch, config: *hidden}
   - {name: _take_over, config: *hidden}
+  - {name: _target_flag, config: *hidden}
   - {name: _test_event, config: *hidden}
   - {name: _test_follows, config: *hidden}
   - {name: _tested_node, config: *hidden}

@@ -34,23 +34,6 @@
 {% endmacro %}
 
 
-{# The project's uses of one of highwater's data tests, each with its `node` and `arguments`. #}
-{% macro _package_tests(name) %}
-    {% set tests = [] %}
-    {% for test in graph.nodes.values() if test.resource_type == "test" %}
-        {% set metadata = test.get("test_metadata", none) or {} %}
-        {% set is_ours = metadata.get("namespace", none) in ["highwater", none] %}
-        {% set is_wanted = is_ours and metadata.get("name", none) == name %}
-        {% if is_wanted and test.attached_node in graph.nodes %}
-            {% do tests.append(
-                {"node": graph.nodes[test.attached_node], "arguments": metadata.kwargs}
-            ) %}
-        {% endif %}
-    {% endfor %}
-    {{ return(tests) }}
-{% endmacro %}
-
-
 {# The model that a data test is attached to, or none. #}
 {% macro _tested_node() %}
     {{ return(graph.nodes.get(model.attached_node or "", none)) }}

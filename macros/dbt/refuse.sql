@@ -1,7 +1,7 @@
 {# Stops the run. The message gives the cause and the way out; the model's name is added here.
    `values` is the part of it that quotes rows, which the health log must not keep. #}
 {% macro _refuse(message, values=none) %}
-    {% set cause = message | replace(values, "...") if values else message %}
+    {% set cause = message | replace(values, "(not kept)") if values else message %}
     {% if execute %}
         {% do highwater._hand_over("refusal", highwater._one_line(cause)) %}
     {% endif %}

@@ -79,7 +79,7 @@
 {% macro default__hw_exists(relation) %} {{ return(highwater._exists(relation)) }} {% endmacro %}
 
 
-{# Why the engine is too old for "merge", "delta_load" or "files", or nothing. #}
+{# Why the engine is too old for "merge", "delta_load", "files" or "gzip", or nothing. #}
 {% macro default__hw_version_problem(feature) %} {% endmacro %}
 
 

@@ -11,12 +11,14 @@
 
 
 {% macro duckdb__hw_version_problem(feature) %}
+    {% set oldest = {"files": [1, 5], "gzip": [2, 0]}.get(feature, none) %}
     {% set query %}
         select version() as version
-        where cast(regexp_extract_all(version(), '\d+')[:2] as integer[]) < [1, 5]
+        where cast(regexp_extract_all(version(), '\d+')[:2] as integer[]) < {{ oldest }}
     {% endset %}
-    {% for row in (highwater._query(query) if feature == "files" else []) %}
-        {{ return("files need DuckDB 1.5 or later, and this is " ~ row.version ~ ".") }}
+    {% for row in (highwater._query(query) if oldest else []) %}
+        {% set needed = "DuckDB " ~ oldest | join(".") ~ " or later" %}
+        {{ return(feature ~ " need " ~ needed ~ ", and this is " ~ row.version ~ ".") }}
     {% endfor %}
 {% endmacro %}
 

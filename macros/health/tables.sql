@@ -71,11 +71,11 @@
 {# By table. Of several `healthy` tests on one model, the strictest counts. #}
 {% macro _max_ages() %}
     {% set max_ages = {} %}
-    {% for test in highwater._package_tests("healthy") %}
-        {% set relation = highwater._node_logged_name(test.node) %}
-        {% set max_age = render(test.arguments.get("max_age", "") | string) %}
-        {% set seconds = highwater._period_seconds(max_age) %}
-        {% if seconds is not none %}
+    {% for test in graph.nodes.values() if test.resource_type == "test" %}
+        {% set period = (test.config.get("meta") or {}).get("highwater_max_age", none) %}
+        {% if period and test.attached_node in graph.nodes %}
+            {% set relation = highwater._node_logged_name(graph.nodes[test.attached_node]) %}
+            {% set seconds = highwater._period_seconds(period) %}
             {% do max_ages.update({relation: [seconds, max_ages.get(relation, seconds)] | min}) %}
         {% endif %}
     {% endfor %}

@@ -12,7 +12,7 @@
     {% set run = highwater._run_command(table.model) %}
     {% if table.last and table.last.writer == "delta_load" %}
         {% set run = "dbt run-operation highwater.delta_load --args '{table: " ~ table.model
-            ~ ", paths: [...]}'" %}
+            ~ ", paths: [...]}'" ~ highwater._target_flag() %}
     {% endif %}
 
     {% set failure = highwater._failure_reason(table) %}
@@ -47,7 +47,10 @@
 
 
 {% macro _staleness_reason(table, now) %}
-    {% if not table.last %} {{ return("It has never loaded.") }} {% endif %}
+    {% if not table.last %} {{ return("It has never loaded.") }}
+    {% elif highwater._has_lost_its_rows(table) %}
+        {{ return("Its table has been dropped or emptied since its last load.") }}
+    {% endif %}
 
     {% set age = highwater._seconds_between(highwater._data_time(table), now) %}
     {% set limit = highwater._age_limit(table) %}
@@ -91,4 +94,13 @@
         {{ return(highwater._one_line(reason)) }}
     {% endfor %}
     {{ return(none) }}
+{% endmacro %}
+
+
+{% macro _has_lost_its_rows(table) %}
+    {% set relation = highwater._node_table(table.node) %}
+    {% if not highwater._exists(relation) %} {{ return(true) }} {% endif %}
+
+    {% set had_rows = table.last.target_rows or table.last.target_mark %}
+    {{ return(had_rows and not highwater._has_rows("select 1 from " ~ relation)) }}
 {% endmacro %}

@@ -24,8 +24,8 @@
 {% macro _count_notes(counts, strays) %}
     {% set notes %}
         {% if counts.kept %}
-            It kept {{ highwater._plural(counts.kept, "row") }} that the source lacks
-            {{- ", in whole or in part" if "frozen" in counts }}.
+            It kept {{ highwater._plural(counts.kept, "row") }}
+            {{ "of purged groups" if "frozen" in counts else "that the source lacks" }}.
         {% endif %}
         {% if counts.older %}
             It skipped {{ highwater._plural(counts.older, "new event") }} older than the stored row.

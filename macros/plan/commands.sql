@@ -1,5 +1,7 @@
 {# The commands that messages tell a user to run. #}
-{% macro _run_command(model_name) %} {{ return("dbt run --select " ~ model_name) }} {% endmacro %}
+{% macro _run_command(model_name) %}
+    {{ return("dbt run --select " ~ model_name ~ highwater._target_flag()) }}
+{% endmacro %}
 
 
 {% macro _reconcile_command(model_name) %}

@@ -20,6 +20,8 @@
         {% endset %}
         {% do highwater._refuse(message) %}
     {% endif %}
+    {# `status` and the report find the limit here. #}
+    {{ config(meta={"highwater_max_age": max_age}) }}
     {{ highwater._healthy_sql(highwater._period_seconds(max_age)) }}
 {% endtest %}
 

@@ -11,7 +11,8 @@
         select * from {{ rows }} where {{ highwater._lacks_key(shape) }}
     {% endset %}
     {% set cause %}
-        {{ highwater._thousands(count) }} rows have a NULL in the key
+        {{ highwater._plural(count, "row") }} {{ "has" if count == 1 else "have" }}
+        a NULL in the key
         ({{ highwater._spelled(shape.key) }})
     {% endset %}
     {% do highwater._enforce({

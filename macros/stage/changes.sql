@@ -15,6 +15,10 @@
     {% if counts.collapsed or (counts.deleted and infers_deletes) %}
         {% do highwater._check_shrinking(load, counts) %}
     {% endif %}
+    {% set adopts_purged = load.state.is_adopted and load.spec.keeps_purged %}
+    {% if adopts_purged and counts.deleted and not load.run.options.allow_mass_delete %}
+        {% do highwater._check_adopted_groups(load, rows) %}
+    {% endif %}
     {% if counts.kept and counts.inserted and changes.matches_keys %}
         {% do highwater._check_not_rekeyed(load, batch, changes.kept, rows, counts) %}
     {% endif %}

@@ -15,7 +15,7 @@ def test_a_deleted_row_warns_until_a_reconcile(project):
     result = project.test()
     assert result.status == "warn"
     assert "1 deleted at the source: (id=3)" in result.output
-    assert "--full-refresh" in result.output
+    assert "highwater_reconcile: true" in result.output
     project.run(reconcile=True)
     assert (project.log().counts, project.test().status) == ((2, 0, 0, 1), "pass")
 

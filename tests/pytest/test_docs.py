@@ -18,6 +18,7 @@ STAGING = {
         f"1 order_id, 7 customer_id, 'paid' status, 5 amount, {NOON} ordered_at, {NOON} updated_at"
     ),
     "customers": f"7 customer_id, 'Oslo' city, {NOON} updated_at",
+    "page_views": f"'home' page, {NOON} viewed_at",
     "payments": "1 payment_id",
     "products": "1 product_id",
     "customer_changes": (

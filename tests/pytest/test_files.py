@@ -521,9 +521,10 @@ def test_a_csv_larger_than_the_memory_limit(project):
 @pytest.mark.parametrize(
     ("name", "text", "words"),
     [
-        ("a.csv", "id,memo\n1,a\nid,memo,tier\n2,b,3\n", "another header above"),
-        ("a.csv", "1,a,3\nid,memo,tier\n", "may be a row above"),
+        ("a.csv", "id,memo\n1,a\nid,memo,tier\n2,b,3\n", "is a header too"),
+        ("a.csv", "1,a,3\nid,memo,tier\n", "as a row does"),
         ("a.jsonl", '{"id": 1, "memo": "a", "MEMO": "b"}', "memo and MEMO"),
+        ("a.jsonl", '{"id": 1, "tiers": 2}', "lacks tier but has tiers"),
     ],
 )
 def test_no_row_or_value_is_dropped_unseen(project, name, text, words):
@@ -532,3 +533,26 @@ def test_no_row_or_value_is_dropped_unseen(project, name, text, words):
     project.model("upsert(deletes='keep')", f"select * from {files}", unique_key="id")
     project.write(f"files/{name}", text)
     project.refused(words)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_gzip_file_that_was_cut_short_loads_nothing(project, line_end):
+    files = "{{ highwater.changed_files('files/*.csv.gz', {'n': 'bigint'}) }}"
+    project.model("upsert(deletes='hard')", f"select * from {files}", unique_key="n")
+    numbers = [n * 7919 for n in range(300)]
+    whole = gzip.compress(line_end.join(map(str, ["n", "", *numbers])).encode())
+    project.write("files/a.csv.gz", whole)
+    project.run()
+    project.write("files/a.csv.gz", whole[:-60])
+    assert not project.dbt("run").success
+    assert project.rows("n") == [(n,) for n in numbers]
+
+
+def test_a_title_may_fill_the_columns_but_thousands_are_not_taken_for_decimals(project):
+    files = "{{ highwater.changed_files('files/*.csv', {'id': 'int', 'amount': 'decimal(9,2)'}) }}"
+    project.model("upsert(deletes='keep')", f"select * from {files}", unique_key="id")
+    project.write("files/a.csv", 'Report date:,2024-02-01\nid,amount\n1,"7,05"\n')
+    project.run()
+    assert project.rows("id, cast(amount as varchar)") == [(1, "7.05")]
+    project.write("files/b.csv", "id,amount\n2,1.200\n3,950\n")
+    project.refused("decimals or thousands")

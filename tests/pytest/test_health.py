@@ -64,7 +64,7 @@ def test_a_refused_value_in_a_file_is_not_logged(project, value, keeps_message):
     project.refused(value)
     [(outcome, detail)] = health_log(project)
     assert outcome == "refused" and value not in str(detail)
-    assert ('holds "..."' in str(detail)) == keeps_message
+    assert ('holds "(not kept)"' in str(detail)) == keeps_message
 
 
 def test_status_and_the_test_agree_on_what_is_stale(project, status):
@@ -88,6 +88,18 @@ def test_a_model_that_has_never_run_is_stale(project, status):
     project.source((1, "a", at("10:00")))
     project.run("--select", "m")
     assert verdicts(status()) == [("skipped", "stale"), ("m", "fine")]
+
+
+def test_an_emptied_table_is_stale_and_its_command_names_the_target(project):
+    project.targets(prod={})
+    project.upsert()
+    project.source((1, "a", at("10:00")))
+    project.run()
+    assert project.test("healthy", max_age="1 day").status == "pass"
+    project.sql("delete from m")
+    tested = project.dbt("test", "--target", "prod")
+    assert "dropped or emptied" in tested.output
+    assert "dbt run --select m --target prod" in tested.output
 
 
 def test_an_idle_run_does_not_make_a_reload_fresh(project):

@@ -181,7 +181,7 @@ def test_on_a_phone_the_page_fits_and_scrolls_and_names_stay_text(project, outpu
         page.goto(output.as_uri())
         assert page.locator(".js-plotly-plot").count() == 4
         assert page.evaluate("document.documentElement.scrollWidth") == 390
-        assert page.locator("#summary a").inner_text() == MARKUP
+        assert page.locator("#summary a").last.inner_text() == MARKUP
         assert page.locator("b").count() == 0 and page.title().endswith("highwater loads")
 
         chart = page.locator(".plot").first

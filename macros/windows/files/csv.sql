@@ -49,7 +49,7 @@
     {% do highwater._check_header_found(start, declared, (scores + [0]) | max) %}
 
     {% set through_header = records[:scores.index(scores | max) + 1] %}
-    {% do highwater._check_title(path, through_header[:-1], through_header[-1]) %}
+    {% do highwater._check_title(path, through_header[:-1], through_header[-1], declared) %}
     {% set above = through_header | selectattr("bytes") | list %}
     {{ return({
         "separator": separator,

@@ -9,20 +9,40 @@
 
 
 {# The records above the header are dropped as a title, so none may look like a row or a header. #}
-{% macro _check_title(path, title, header) %}
+{% macro _check_title(path, title, header, declared) %}
     {% for record in title %}
         {% set values = record.fields | map("trim") | select | list %}
         {% set is_header = record.score > 1 or (values and record.score == values | length) %}
-        {% set fills_columns = record.fields | length == header.fields | length
-            and values | length * 2 > header.fields | length %}
-        {% if is_header or (fills_columns and (values[1:] or values[0].isdigit())) %}
+        {% if is_header or highwater._may_be_a_row(record.fields, header.fields, declared) %}
             {% set message %}
-                {{ path }} has {{ "another header" if is_header else "what may be a row" }} above
-                its header. Only a title may come first: move the header up, or split the file.
+                line {{ loop.index }} of {{ path }} is above the header, but
+                {% if is_header %} is a header too.
+                {% else %} fills most of its columns, as a row does.
+                {% endif %}
+                Only a title may come first: move the header up, or split the file.
             {% endset %}
             {% do highwater._refuse(message) %}
         {% endif %}
     {% endfor %}
+{% endmacro %}
+
+
+{# A title leaves most columns empty, or has words where a number or date belongs. #}
+{% macro _may_be_a_row(cells, headings, declared) %}
+    {% set values = cells | map("trim") | select | list %}
+    {% if cells | length != headings | length or values | length * 2 <= cells | length %}
+        {{ return(false) }}
+    {% endif %}
+
+    {% set types = dict(zip(highwater._match_names(declared | list), declared.values())) %}
+    {% for cell, name in zip(cells, highwater._match_names(headings)) if cell | trim %}
+        {% set kind = highwater._kind(types.get(name, "varchar")) %}
+        {% set needs_digits = kind in ["integer", "decimal", "date", "timestamp", "timestamptz"] %}
+        {% if needs_digits and not modules.re.search("[0-9]", cell) %}
+            {{ return(false) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(values | length > 1 or values[0].isdigit()) }}
 {% endmacro %}
 
 

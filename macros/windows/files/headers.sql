@@ -32,13 +32,17 @@
         {% do highwater._refuse_headless(file, declared) %}
     {% endif %}
 
-    {% for name in names if unknown and name not in found + in_folders and not layout.is_sparse %}
-        {% set suspects = highwater._possible_spellings(name, unknown, layout.paths[-1], headers) %}
+    {% for name in names if unknown and name not in found + in_folders %}
+        {% if layout.is_sparse %} {% set suspects = highwater._similar_names(name, unknown) %}
+        {% else %}
+            {% set last_path = layout.paths[-1] %}
+            {% set suspects = highwater._possible_spellings(name, unknown, last_path, headers) %}
+        {% endif %}
         {% if suspects %}
             {% set message %}
-                {{ file }} lacks {{ name }} but has {{ suspects | join(", ") }}, which `columns`
-                does not declare, and which no file has beside {{ name }}.
-                Correct the file or `columns`. If they really are other columns, declare them too.
+                {{ file }} lacks {{ name }} but has {{ suspects | join(", ") }}, which may be the
+                same column renamed. If so, correct the file or `columns`. If it is another column,
+                declare it in `columns` too.
             {% endset %}
             {% do highwater._refuse(message, values=suspects | join(", ")) %}
         {% endif %}
@@ -57,7 +61,11 @@
     {% if not (strangers and first_paths) or path > first_paths | min %}
         {{ return(strangers) }}
     {% endif %}
+    {{ return(highwater._similar_names(name, strangers)) }}
+{% endmacro %}
 
+
+{% macro _similar_names(name, strangers) %}
     {% set query %}
         select stranger
         from unnest(from_json({{ highwater._literal(tojson(strangers)) }}, '["text"]')) t (stranger)
@@ -70,7 +78,8 @@
 {% macro _refuse_headless(file, declared) %}
     {% set message %}
         {{ file }} names none of the declared columns ({{ declared | list | join(", ") }}).
-        Give it a header with them, or correct `columns` or `encoding`.
+        They must be a CSV file's header, or the keys of each JSON object and not of one inside it.
+        Correct the file, `columns` or `encoding`.
     {% endset %}
     {% do highwater._refuse(message) %}
 {% endmacro %}

@@ -47,7 +47,7 @@
 {% endmacro %}
 
 
-{# 1.200 has a decimal point, except between semicolons, as a whole number, or beside commas. #}
+{# 1.200 has a decimal point, unless the file or the column's type gives cause for doubt. #}
 {% macro _decimal_mark(field, fields, file, csv) %}
     {% set has_points, has_commas = file["first_" ~ field.id], file["second_" ~ field.id] %}
     {% set either = file["either_" ~ field.id] %}
@@ -61,7 +61,11 @@
             {% do others.update({way: true}) %}
         {% endfor %}
     {% endfor %}
-    {% set points_are_usual = not others.second_ and (others.first_ or csv.separator != ";") %}
+    {# Three digits after a point are unlikely decimals in a column that keeps fewer. #}
+    {% set has_room = field.kind != "decimal"
+        or highwater._digits(field.declared_type).places > 2 %}
+    {% set points_are_usual = not others.second_
+        and (others.first_ or (has_room and csv.separator != ";")) %}
     {% if points_are_usual and field.kind != "integer" and "," not in either %}
         {{ return(".") }}
     {% endif %}

@@ -2,19 +2,23 @@
    suits them all, and respelled for strict_cast.sql. If two ways do, an argument must say. #}
 {# The layout with its fields respelled, after one pass over its files. `declared` has the types. #}
 {% macro _respelled(layout, declared, call) %}
-    {% set kinds = {} %}
-    {% for name, type in declared.items() %}
-        {% do kinds.update({highwater._match_name(name): highwater._kind(type)}) %}
-    {% endfor %}
+    {% set types = dict(zip(highwater._match_names(declared | list), declared.values())) %}
 
     {% set fields = [] %}
     {% for field in layout.fields %}
-        {% set kind = kinds.get(highwater._match_name(field.name), none) %}
+        {% set type = types.get(highwater._match_name(field.name), none) %}
+        {% set kind = highwater._kind(type) if type else none %}
         {% set sql = highwater._without_null_values(field.sql, call.null_values) %}
         {% set is_number = layout.csv and kind in ["integer", "decimal", "float"] %}
         {% set is_date = kind in ["date", "timestamp", "timestamptz"] %}
         {% do fields.append(dict(
-            field, sql=sql, kind=kind, is_number=is_number, is_date=is_date, id=loop.index
+            field,
+            sql=sql,
+            kind=kind,
+            declared_type=type,
+            is_number=is_number,
+            is_date=is_date,
+            id=loop.index
         )) %}
     {% endfor %}
 

@@ -82,7 +82,7 @@
     {% endset %}
     {% set hint %}
         {% if places %}
-            a number with at most {{ places }} places
+            a number with at most {{ places }} places after a decimal point
         {% else %}
             a whole number
         {% endif %}
@@ -103,7 +103,7 @@
         "timestamptz": day ~ "([ T]" ~ time ~ "(" ~ offset ~ ")?)?",
     } %}
     {% set hints = {
-        "date": "YYYY-MM-DD, or give changed_files its `date_format`",
+        "date": "YYYY-MM-DD, or list its format in `date_format`",
         "time": "HH:MM:SS",
         "timestamp": "YYYY-MM-DD HH:MM:SS, or give `date_format` (an offset needs timestamptz)",
         "timestamptz": "YYYY-MM-DD HH:MM:SS+00:00, or give changed_files its `date_format`",

@@ -11,6 +11,9 @@
 
     {% set declared = highwater._declared_types(call.columns) %}
     {% set folders = highwater._folder_fields(call, paths) %}
+    {% if paths and call.glob.lower().endswith(".gz") %}
+        {% do highwater._check_gzip_ends(paths, call.encoding) %}
+    {% endif %}
     {% set layouts = highwater._layouts(call, paths, declared) %}
     {% set found = {} if declared else highwater._file_types(listing.known_columns, layouts) %}
     {% set folder_types = highwater._file_types(listing.known_folders, [{"fields": folders}]) %}
