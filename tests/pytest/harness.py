@@ -54,6 +54,9 @@ class Project:
         self.types = {}
         for name in ("models", "macros", "files", "landing", "snapshots"):
             shutil.rmtree(self.folder / name, ignore_errors=True)
+        if self.runner.is_dbt_2:
+            # It remembers each table's columns there, and would take them for the next test's.
+            shutil.rmtree(self.folder / "target", ignore_errors=True)
         flags = {"send_anonymous_usage_stats": False}
         self.write("dbt_project.yml", {"name": "scratch", "profile": "scratch", "flags": flags})
         self.targets()

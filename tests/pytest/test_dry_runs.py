@@ -116,7 +116,8 @@ def test_a_unit_test_sees_the_merge_rules_and_writes_nothing(project):
     result = project.dbt("build", "--warn-error", "--full-refresh")
     assert result.success, result.output
     before = project.everything()
-    assert [test.status for test in project.dbt("test").nodes.values()] == ["pass"]
+    tested = project.dbt("test")
+    assert [test.status for test in tested.nodes.values()] == ["pass"], tested.output
     assert project.everything() == before
 
 
