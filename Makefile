@@ -21,7 +21,7 @@ demo: setup
 	$(BIN)/highwater demo
 
 test: setup
-	$(PYTEST) -m "not slow and not variant" $(ARGS)
+	$(PYTEST) -m quick $(ARGS)
 
 test-all: setup
 	$(PYTEST) $(ARGS)

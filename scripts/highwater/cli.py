@@ -35,9 +35,10 @@ def _next_day(args: Namespace) -> None:
 
 
 def _compare(args: Namespace) -> None:
-    from highwater.compare import show_comparison
+    from highwater.compare import measure_loads, show_comparison
 
-    show_comparison(args.rows, args.seed)
+    print("Running three loads with dbt...", file=sys.stderr)
+    show_comparison(args.rows, args.seed, measure_loads(args.rows, args.seed))
 
 
 def _demo(args: Namespace) -> None:

@@ -33,11 +33,13 @@ class Measurement:
     seconds: float
 
 
-def show_comparison(rows: int, seed: int) -> None:
+def measure_loads(rows: int, seed: int) -> list[Measurement]:
     """Work in a scratch copy of the project, so that the user's own data is left alone."""
-    console = Console()
-    with console.status("Running three loads with dbt"), TemporaryDirectory() as scratch:
-        measurements = list(_measure(Path(scratch), rows, seed))
+    with TemporaryDirectory() as scratch:
+        return list(_measure(Path(scratch), rows, seed))
+
+
+def show_comparison(rows: int, seed: int, measurements: list[Measurement]) -> None:
     late_id = orders.late_id(Day(rows, seed, number=2))
     table = Table(
         "load",
@@ -51,7 +53,7 @@ def show_comparison(rows: int, seed: int) -> None:
     for m in measurements:
         verdict = _verdict(m.wrong_orders, late_id)
         table.add_row(m.load, f"{m.read:,}", f"{m.written:,}", verdict, f"{m.seconds:.2f}")
-    console.print(table)
+    Console().print(table)
 
 
 def _measure(project: Path, rows: int, seed: int) -> Iterator[Measurement]:
@@ -73,7 +75,7 @@ def _measure(project: Path, rows: int, seed: int) -> Iterator[Measurement]:
                 select coalesce(loaded.order_id, expected.order_id)
                 from orders as loaded full join source.orders as expected using (order_id)
                 where loaded is distinct from expected""").fetchall()
-        seconds = run.results[-1].execution_time
+        [seconds] = [each.execution_time for each in run.results if each.node.name == "orders"]
         yield Measurement(load, read, written, [order_id for (order_id,) in wrong], seconds)
 
 

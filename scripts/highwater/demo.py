@@ -1,15 +1,18 @@
 """The whole story, on a newly generated shop: `highwater demo`."""
 
+import gc
 import json
 import re
 import shlex
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rich.console import Console
 from rich.text import Text
 
-from highwater.compare import show_comparison
+from highwater.compare import measure_loads, show_comparison
 from highwater.runner import run_dbt
 from highwater.shop.generator import generate, next_day
 
@@ -17,11 +20,16 @@ WORTH_SHOWING = re.compile(r"highwater: |Done\. ")
 
 
 def tell_story(project: Path, rows: int, seed: int) -> None:
+    gc.set_threshold(100_000)  # or a fifth of dbt's time goes to the collector
     story = _Story(project, Console(highlight=False, markup=False, emoji=False, soft_wrap=True))
 
     story.chapter("Night one: load everything")
     story.command(["highwater", "generate"])
     story.say(generate(project, rows, seed))
+    # The comparison has a project of its own, so another core can work on it meanwhile.
+    other_core = ProcessPoolExecutor(1, get_context("spawn"))
+    comparison = other_core.submit(measure_loads, rows, seed)
+    other_core.shutdown(wait=False)
     story.dbt("build")
 
     story.chapter("Day two: read little, and write only what changed")
@@ -33,7 +41,7 @@ def tell_story(project: Path, rows: int, seed: int) -> None:
 
     story.chapter("Why the lookback: day two, loaded in three ways")
     story.command(["highwater", "compare"])
-    show_comparison(rows, seed)
+    show_comparison(rows, seed, comparison.result())
 
     story.chapter("Day three: a watermark cannot see deletes, but the test can")
     story.next_day()
@@ -74,6 +82,9 @@ class _Story:
     def dbt(self, *args: str) -> None:
         """Run dbt, showing each load's own line and the totals."""
         self.command(["dbt", *args])
+        if "--vars" in args:
+            # Other vars would discard dbt's parse cache, which the next command needs.
+            args += ("--target-path", "target/with_vars")
         with self.console.status("dbt is running"):
             run_dbt(self.project, args, self.project, self._show).check()
 

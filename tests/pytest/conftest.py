@@ -1,5 +1,6 @@
 import gc
 import os
+from collections import Counter
 
 import pytest
 from dbt_common.tests import enable_test_caching
@@ -7,6 +8,8 @@ from engines import ENGINES
 from harness import Project
 from hypothesis import HealthCheck, Phase, settings
 from runners import Dbt2, InProcess
+
+QUICK_IN_EACH_FILE = 4
 
 # Keeps parsed Jinja between runs. A change of --vars makes dbt parse everything again.
 enable_test_caching()
@@ -37,8 +40,10 @@ def pytest_configure(config):
     for marker in [
         "engines(*names): the engines that a test runs on",
         "core: in the subset that runs on Trino and on dbt 1.12",
-        "slow: left out of `make test`",
+        "slow: never in `make test`",
+        "random: a property test, which draws its stories",
         "variant: not a test's first case, so left out of `make test` and of the servers' suites",
+        "quick: one of the first scenarios of its file, which `make test` runs",
         "dbt1: dbt 2 cannot do what it tests, or the test reaches into dbt 1",
         "dbt2: only for dbt 2",
     ]:
@@ -51,6 +56,15 @@ def mark_variants(items):
         if item.function in seen and not item.get_closest_marker("core"):
             item.add_marker("variant")
         seen.add(item.function)
+
+
+def mark_quick(items):
+    taken = Counter()
+    for item in items:
+        is_heavy = item.get_closest_marker("slow") or item.get_closest_marker("variant")
+        if not is_heavy and taken[item.path] < QUICK_IN_EACH_FILE:
+            item.add_marker("quick")
+            taken[item.path] += 1
 
 
 def runs_on(item, engine, everything):
@@ -67,13 +81,18 @@ def runs_on(item, engine, everything):
 
 def runs_with(item, is_dbt_2):
     if is_dbt_2:
-        return "runner" in item.fixturenames and not item.get_closest_marker("dbt1")
+        return not item.get_closest_marker("dbt1")
     return not item.get_closest_marker("dbt2")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     mark_variants(items)
+    mark_quick(items)
+    for item in items:
+        if "runner" not in item.fixturenames:
+            item.add_marker("dbt1")
+
     engine, everything = config.getoption("engine"), config.getoption("all")
     is_dbt_2 = bool(config.getoption("dbt2"))
     items[:] = [

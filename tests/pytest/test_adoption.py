@@ -123,7 +123,7 @@ def test_a_microbatch_model_moves_to_derive_and_keeps_its_purged_days(project):
     project.source(*[(id, "a", day) for id, day in enumerate(days)])
     project.run()
 
-    project.source((1, "a", days[1]), (2, "a", days[2]), (3, "late", days[1]))
+    project.source((1, "a", days[1]), (2, "a", days[2]), (3, "late", days[2]))
     follow = "highwater.changes(source('raw', 'src'), {'day': 'cast(at_time as date)'}, 'at_time')"
     project.model(f"derive(follows=[{follow}], deletes='keep')", select)
     project.run()

@@ -12,7 +12,7 @@ from marts import CUSTOMERS, MARTS, ORDERS, order, write_parents
 from test_faults import KILLS
 from test_properties import seeds
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.random]
 
 
 def with_parents(names):

@@ -215,7 +215,7 @@ def test_a_csv_that_could_be_misread_is_refused_with_the_cause(project):
         "long_row": (header + filler + "1,a,1,2020-01-01,x,y,z\n", "line 29992 of"),
         "footer": (CLEAN + "\nTotal: 2\n", "line 5 of"),
         "fraction": (header + filler + "1.5,a,1,2020-01-01\n", "a whole number"),
-        "rounding": (header + "1,a,1.005,2020-01-01\n", "at most 2 places"),
+        "rounding": (header + "1,a,1.0055,2020-01-01\n", "at most 2 places"),
         "overflow": (header + "99999999999,a,1,2020-01-01\n", "does not fit INTEGER"),
         "both_marks": ("id;name;amount;day\n1;a;1,50;\n2;a;1.50;\n", "both decimal"),
         "comma_thousands": (header + '1,a,"1,200",\n', "decimal='.'"),

@@ -9,6 +9,7 @@ from pathlib import Path
 import duckdb
 import pytest
 from highwater.runner import run_dbt
+from highwater.template import copy_project
 
 pytestmark = pytest.mark.slow
 
@@ -40,24 +41,26 @@ def repository(tmp_path):
     return folder
 
 
-def wheel(repository):
-    run(UV, "build", "--python", sys.executable, cwd=repository)
-    return str(next(repository.glob("dist/*.whl")))
-
-
-def git_url(repository):
-    return f"git+{repository.as_uri()}"
-
-
-@pytest.mark.parametrize("requirement", [wheel, git_url])
-def test_an_installed_highwater_runs_the_shop(requirement, repository, tmp_path):
-    venv, shop = tmp_path / "venv", tmp_path / "shop"
-    highwater, dbt = venv / "bin/highwater", venv / "bin/dbt"
-    run(UV, "venv", "--python", sys.executable, venv, cwd=tmp_path)
-    run(UV, "pip", "install", "--python", venv, requirement(repository), cwd=tmp_path)
+def install(requirement, repository, folder):
+    """Install it, and make the shop with it. Returns the folders of the commands and the shop."""
+    venv, shop = folder / "venv", folder / "shop"
+    run(UV, "venv", "--python", sys.executable, venv, cwd=folder)
+    run(UV, "pip", "install", "--python", venv, requirement, cwd=folder)
     shutil.rmtree(repository)
+    run(venv / "bin/highwater", "init", shop, cwd=folder)
+    return venv / "bin", shop
 
-    run(highwater, "init", shop, cwd=tmp_path)
+
+def test_a_git_url_installs_the_whole_project(repository, tmp_path):
+    _, shop = install(f"git+{repository.as_uri()}", repository, tmp_path)
+    copied = [path for path in shop.rglob("*") if path.is_file()]
+    assert len(copied) == copy_project(tmp_path / "from_the_checkout")
+
+
+def test_an_installed_wheel_runs_the_shop(repository, tmp_path):
+    run(UV, "build", "--python", sys.executable, cwd=repository)
+    commands, shop = install(str(next(repository.glob("dist/*.whl"))), repository, tmp_path)
+    highwater, dbt = commands / "highwater", commands / "dbt"
     run(highwater, "generate", "--rows", "720", cwd=shop)
     run(dbt, "build", cwd=shop)
     run(highwater, "next-day", cwd=shop)

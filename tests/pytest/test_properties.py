@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 from test_deltas import Link
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.random]
 
 HOUR = timedelta(hours=1)
 FUTURE, ANCIENT = datetime(2099, 1, 1), datetime(1850, 1, 1)

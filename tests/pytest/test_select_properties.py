@@ -5,7 +5,7 @@ from harness import SOURCE, at
 from hypothesis import given
 from test_properties import seeds
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.random]
 
 COLUMNS = "id integer, customer integer, amount integer, ts timestamp(6)"
 WINDOW = "{% if is_incremental() %} where {{ highwater.since_watermark('ts') }} {% endif %}"

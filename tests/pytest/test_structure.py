@@ -1,6 +1,7 @@
 """The rules that keep the macros readable from the top down."""
 
 import re
+from collections import Counter
 from graphlib import TopologicalSorter
 
 import yaml
@@ -38,10 +39,8 @@ def test_no_files_call_each_other_in_a_circle():
 
 
 def test_every_private_macro_is_used():
-    code = "".join(CODE.values())
-    assert [
-        name for name in HOMES if name[0] == "_" and len(re.findall(rf"\b{name}\b", code)) < 2
-    ] == []
+    mentions = Counter(re.findall(r"\w+", "".join(CODE.values())))
+    assert [name for name in HOMES if name[0] == "_" and mentions[name] < 2] == []
 
 
 def test_only_the_dbt_folder_knows_of_dbt_versions_and_internals():
