@@ -84,8 +84,8 @@ def test_charts_show_the_loads_and_nothing_is_written(project, output):
     assert charts["Drift"] == {"Rows that only a reconcile found": {3: 2}}
     assert charts["Lateness and lookback"] == {
         "Lookback": {1: 1, 2: 1, 3: 1},
-        "Latest row caught": {2: pytest.approx(1 / 3)},
-        "Latest row missed": {3: 5},
+        "Worst lateness, caught": {2: pytest.approx(1 / 3)},
+        "Worst lateness, missed": {3: 5},
     }
     assert project.everything() == before
 
@@ -101,7 +101,7 @@ def test_ids_and_models_with_no_watermark(project, output):
     page = report(project, output)
 
     by_id, hashed = page.models
-    assert by_id["Lateness and lookback"]["Latest row caught"] == {2: 40}
+    assert by_id["Lateness and lookback"]["Worst lateness, caught"] == {2: 40}
     assert "100 ids" in page.texts
     assert list(hashed) == ["Rows in each load", "Duration"]
 

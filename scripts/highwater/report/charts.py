@@ -93,8 +93,8 @@ def _lateness(table: Table) -> Chart | None:
     missed = [load for load in late if load.rows_missed]
     series = [
         Series("Lookback", GREY, loads, lambda load: (load.lookback or 0) / size, "line"),
-        Series("Latest row caught", BLUE, caught, lateness, "dots"),
-        Series("Latest row missed", RED, missed, lateness, "dots"),
+        Series("Worst lateness, caught", BLUE, caught, lateness, "dots"),
+        Series("Worst lateness, missed", RED, missed, lateness, "dots"),
     ]
     return Chart("Lateness and lookback", _figure(series, loads, unit))
 
