@@ -661,6 +661,7 @@ macros:
   - {name: _with_common_type, config: *hidden}
   - {name: _with_key, config: *hidden}
   - {name: _with_null_row, config: *hidden}
+  - {name: _with_plain_sign, config: *hidden}
   - {name: _with_slashes, config: *hidden}
   - {name: _with_steps, config: *hidden}
   - {name: _with_truncate_spread, config: *hidden}

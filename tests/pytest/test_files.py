@@ -556,3 +556,10 @@ def test_a_title_may_fill_the_columns_but_thousands_are_not_taken_for_decimals(p
     assert project.rows("id, cast(amount as varchar)") == [(1, "7.05")]
     project.write("files/b.csv", "id,amount\n2,1.200\n3,950\n")
     project.refused("decimals or thousands")
+
+
+def test_negative_numbers_as_accountants_write_them(project):
+    model(project, "csv", columns={"id": "int", "amount": "decimal(9,2)"})
+    project.write("files/m/dt=2020-01-01/a.csv", "id;amount\n1;(1.204,50)\n2;3,25-\n3;\u22127\n")
+    project.run()
+    assert project.rows("id, cast(amount as double)") == [(1, -1204.5), (2, -3.25), (3, -7)]

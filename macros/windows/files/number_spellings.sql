@@ -1,11 +1,12 @@
 {# 1,204.50 or 1.204,50; see spellings.sql. #}
 {# The first way has a decimal point, and the second a decimal comma. #}
 {% macro _number_tests(value) %}
+    {% set signed = highwater._with_plain_sign(value) %}
     {% set ways = [] %}
     {% for thousands, mark in [(",", "\\."), (".", ",")] %}
         {% set grouped = "[1-9]\\d{0,2}([" ~ thousands ~ "''\\pZ]\\d{3})+" %}
         {% set number = "[+-]?(\\d*|" ~ grouped ~ ")(" ~ mark ~ "\\d*)?([eE][+-]?\\d+)?" %}
-        {% do ways.append("regexp_full_match(" ~ value ~ ", '" ~ number ~ "')") %}
+        {% do ways.append("regexp_full_match(" ~ signed ~ ", '" ~ number ~ "')") %}
     {% endfor %}
     {{ return({
         "first": ways[0],
@@ -14,6 +15,12 @@
         "is_plain": "regexp_full_match(" ~ value ~ ", '[+-]?\\d*(\\.\\d*)?')",
     }) }}
 {% endmacro %}
+
+
+{# A negative number may be written (3.25) or 3.25-, or with a typeset minus sign. #}
+{% macro _with_plain_sign(value) -%}
+    regexp_replace({{ value }}, '^(?:\x{2212}(\d.*)|\((\d.*)\)|(\d.*)-)$', '-\1\2\3')
+{%- endmacro %}
 
 
 {% macro _respelled_number(field, fields, files, csv, call) %}
@@ -28,13 +35,14 @@
     {% if not (with_point or with_comma) %} {{ return(field.sql) }} {% endif %}
 
     {% set value = "trim(" ~ field.sql ~ ")" %}
+    {% set signed = highwater._with_plain_sign(value) %}
     {% set tests = highwater._number_tests(value) %}
     {% set number %}
         case
             when {{ highwater._is_file_in(with_point) }} and {{ tests.first }}
-                then regexp_replace({{ value }}, '[,''\pZ]', '', 'g')
+                then regexp_replace({{ signed }}, '[,''\pZ]', '', 'g')
             when {{ highwater._is_file_in(with_comma) }} and {{ tests.second }}
-                then replace(regexp_replace({{ value }}, '[.''\pZ]', '', 'g'), ',', '.')
+                then replace(regexp_replace({{ signed }}, '[.''\pZ]', '', 'g'), ',', '.')
             -- A point that is no decimal mark here must not pass for one.
             when {{ highwater._is_file_in(with_comma) }} and contains({{ value }}, '.')
                 then {{ value }} || ' (with a decimal comma)'
