@@ -86,6 +86,7 @@ def test_a_marker_keeps_a_value_and_a_null_clears_it(project):
     assert project.rows("memo, n") == [(None, 5)]
 
 
+@pytest.mark.slow
 @pytest.mark.core
 def test_values_follow_a_row_through_key_changes_in_any_order(project):
     project.cdc(unchanged={"memo": "~", "n": -1}, old_key="was")
@@ -226,6 +227,7 @@ def test_the_ledger_of_a_table_with_a_long_name_is_found(project, stored_name):
     assert project.rows(table=name) == [(1, "a")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("deletes", "unchanged"), [pytest.param("hard", None, marks=pytest.mark.core), ("soft", "~")]
 )

@@ -70,6 +70,7 @@ def link(project):
     return Link(project)
 
 
+@pytest.mark.slow
 @pytest.mark.core
 def test_the_worked_example(project, link):
     sizes = []

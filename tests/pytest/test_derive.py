@@ -261,6 +261,7 @@ def test_a_backfill_and_a_reconcile_settle_what_a_raw_watermark_missed(project):
     RAW_DAYS.check(project)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", [pytest.param("day", marks=pytest.mark.core), "customer"])
 def test_groups_that_a_purge_has_cut_into_keep_their_totals(project, by):
     mart = Mart(RAW_DAYS.sql.replace("day", by), (RAW_DAYS.follows[0].replace("day", by),), by)

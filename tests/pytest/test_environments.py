@@ -96,6 +96,7 @@ def test_a_feed_with_fixed_width_and_domain_columns(project, unchanged):
     assert project.test().status == "pass"
 
 
+@pytest.mark.slow
 @pytest.mark.core
 def test_history_with_more_columns_than_a_function_takes(project):
     columns = ", ".join(f"id + {n} as c{n}" for n in range(130))

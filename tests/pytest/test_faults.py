@@ -122,6 +122,7 @@ def test_a_failing_post_hook_logs_nothing_and_loses_nothing(project):
     assert project.rows("*") == project.rows("*", "src")
 
 
+@pytest.mark.slow
 @pytest.mark.core
 def test_many_models_on_several_threads_in_a_new_database(project):
     project.source((1, "a", at("10:00")))

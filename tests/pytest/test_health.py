@@ -111,6 +111,7 @@ def test_an_idle_run_does_not_make_a_reload_fresh(project):
     assert stale.status == "fail" and "--full-refresh" in stale.output
 
 
+@pytest.mark.slow
 @pytest.mark.core
 def test_a_table_differs_from_the_test_until_it_is_repaired(project, status):
     project.upsert()

@@ -17,6 +17,7 @@ def versions(project, columns="id, status"):
     return [(*row, since.day, until and until.day) for since, until, *row in rows]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", [pytest.param("id", marks=pytest.mark.core), None])
 def test_a_value_that_comes_back_is_a_new_version(project, key):
     project.history(key=key)

@@ -24,6 +24,7 @@ def test_an_edited_select_reaches_every_row(project):
     assert project.log().mode == "incremental"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "materialized", [pytest.param("view", marks=pytest.mark.core), "ephemeral"]
 )

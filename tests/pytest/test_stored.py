@@ -69,6 +69,7 @@ def carry_on(project):
     assert project.rows(columns, "mirror") == project.rows(columns, "past")
 
 
+@pytest.mark.slow
 @pytest.mark.core
 @pytest.mark.engines("duckdb", "postgres")
 def test_every_kind_of_table_of_release_0_1_carries_on(project, engine):

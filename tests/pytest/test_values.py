@@ -176,6 +176,7 @@ def text_model(project, writer):
         project.cdc()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("writer", ["upsert", pytest.param("cdc", marks=pytest.mark.core)])
 def test_text_that_sorts_rightly_orders_rows_and_other_text_is_refused(project, writer):
     text_model(project, writer)

@@ -1,5 +1,3 @@
-{{ config(enabled=target.type == 'duckdb') }}
-
 {% set columns = 'sale_id, store, product_id, quantity, sold_at, dt' %}
 
 with

@@ -20,3 +20,5 @@ data_tests:
   - name: sales_match_files
     description: >
       `sales` holds exactly the rows of the files in the landing zone.
+    config:
+      enabled: "{{ target.type == 'duckdb' }}"
