@@ -43,7 +43,13 @@
 {% macro _run_started_at() %} {{ return(highwater._wall_clock(run_started_at)) }} {% endmacro %}
 
 
-{# What another dbt command needs to reach the same target. #}
+{# What another dbt command needs to reach the same target. dbt 2 lists a target among its arguments
+   even if none was given, so its command line is asked. #}
 {% macro _target_flag() %}
-    {{ return(" --target " ~ target.name if invocation_args_dict.get("target", none) else "") }}
+    {% set is_given = invocation_args_dict.get("target", none) %}
+    {% if highwater._on_dbt_2() %}
+        {% set words = invocation_args_dict.invocation_command.replace("=", " ").split(" ") %}
+        {% set is_given = "--target" in words or "-t" in words %}
+    {% endif %}
+    {{ return(" --target " ~ target.name if is_given else "") }}
 {% endmacro %}
