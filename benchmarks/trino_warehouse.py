@@ -42,7 +42,7 @@ class TrinoWarehouse:
             self._run(f"drop schema if exists {schema} cascade")
 
     def _night_one(self, rows: int) -> None:
-        """The ids and stamps of benchmarks/data.py, to the millisecond, with other values."""
+        """The ids and stamps of benchmarks/data.py, to the second, with other values."""
         self._run(f"""
             create table {self.source}.orders as
             select
@@ -52,7 +52,7 @@ class TrinoWarehouse:
                 cast(array['placed', 'paid', 'shipped'][1 + n % 3] as varchar) as status,
                 cast(n * 31 % 50000 * 0.01 as decimal(9, 2)) as amount,
                 date_add('second', -(n * 613 % 2592000), first_stamp) as ordered_at,
-                date_add('millisecond', n * {DAYS * 86_400_000} / {rows}, first_stamp) as updated_at
+                date_add('second', n * {DAYS * 86400} / {rows}, first_stamp) as updated_at
             from (
                 select
                     thousands * 1000 + units as n,

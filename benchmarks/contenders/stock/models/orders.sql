@@ -7,5 +7,6 @@
 
 select * from {{ source('shop', 'orders') }}
 {% if is_incremental() %}
-    where updated_at > timestamp '{{ latest("updated_at") }}' - interval '{{ var("lookback", "1 hour") }}'
+    {% set amount, unit = var('lookback', '1 hour').rstrip('s').split(' ') %}
+    where updated_at > timestamp '{{ latest("updated_at") }}' - interval '{{ amount }}' {{ unit }}
 {% endif %}
