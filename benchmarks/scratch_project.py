@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 import yaml
+from highwater.shop.databases import READABLE_BY_DBT_2
 
 
 @contextmanager
@@ -35,6 +36,4 @@ def scratch_project(models: Mapping[str, str]) -> Iterator[Path]:
 
 def connect(folder: Path) -> duckdb.DuckDBPyConnection:
     """To the project's warehouse, in a format that dbt 2's DuckDB can open too."""
-    return duckdb.connect(
-        folder / "warehouse.duckdb", config={"storage_compatibility_version": "v1.5.0"}
-    )
+    return duckdb.connect(folder / "warehouse.duckdb", config=READABLE_BY_DBT_2)

@@ -31,7 +31,6 @@
 {% endmacro %}
 
 
-{# A partial update marks the columns that it leaves alone. #}
 {% macro _holds_value(column, marker) %}
     {% set type = "varchar" if column.kind == "text" else column.type %}
     {% set value %}cast({{ column.quoted }} as {{ type }}){% endset %}
