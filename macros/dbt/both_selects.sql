@@ -68,27 +68,26 @@
     {{ return({
         "is_incremental": context.is_incremental,
         "should_full_refresh": context.should_full_refresh,
+        "dbt": context.dbt,
     }) }}
 {% endmacro %}
 
 
 {% macro _answer_incremental(answer) %}
-    {% if highwater._on_dbt_2() %} {% do highwater._set_answers(not answer) %}
-    {% elif answer %}
-        {% do highwater._set_answers(
-            {"is_incremental": highwater._yes, "should_full_refresh": highwater._no}
-        ) %}
-    {% else %}
-        {% do highwater._set_answers(
-            {"is_incremental": highwater._no, "should_full_refresh": highwater._yes}
-        ) %}
-    {% endif %}
+    {% if highwater._on_dbt_2() %} {{ return(highwater._set_answers(not answer)) }} {% endif %}
+    {% set answers = {
+        "is_incremental": highwater._yes if answer else highwater._no,
+        "should_full_refresh": highwater._no if answer else highwater._yes,
+    } %}
+    {# The model gets a copy of `dbt`, because on dbt 1.12 all models share what is behind it. #}
+    {% do highwater._set_answers(dict(answers, dbt=dict(dbt, **answers))) %}
 {% endmacro %}
 
 
-{# On dbt 2 the answers are the value of `full_refresh`. On dbt 1 they are the two macros. #}
+{# On dbt 2 the answers are the value of `full_refresh`. On dbt 1 they are names in the model's own
+   context. #}
 {% macro _set_answers(answers) %}
-    {% if not highwater._on_dbt_2() %} {% do context.update(answers) %} {% do dbt.update(answers) %}
+    {% if not highwater._on_dbt_2() %} {% do context.update(answers) %}
     {% elif execute %}
         {# config.set keeps its value as text, so only "" is false. #}
         {% do config.set("full_refresh", "true" if answers else "") %}

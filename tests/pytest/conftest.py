@@ -7,7 +7,7 @@ from dbt_common.tests import enable_test_caching
 from engines import ENGINES
 from harness import Project
 from hypothesis import HealthCheck, Phase, settings
-from runners import Dbt2, InProcess
+from runners import Command, InProcess
 
 QUICK_IN_EACH_FILE = 4
 
@@ -108,7 +108,7 @@ def engine(request):
 @pytest.fixture(scope="session")
 def runner(request):
     command = request.config.getoption("dbt2")
-    return Dbt2(os.path.abspath(command)) if command else InProcess()
+    return Command(os.path.abspath(command), is_dbt_2=True) if command else InProcess()
 
 
 @pytest.fixture(scope="session")

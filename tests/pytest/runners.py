@@ -55,11 +55,12 @@ def node_name(unique_id):
     return parts[-1] if parts[0] == "unit_test" else parts[2]
 
 
-class Dbt2:
-    is_dbt_2 = True
+class Command:
+    """Each run is a process of its own, as a user's is."""
 
-    def __init__(self, executable):
+    def __init__(self, executable, is_dbt_2):
         self.executable = executable
+        self.is_dbt_2 = is_dbt_2
 
     def run(self, folder, args, target_path="target"):
         results = folder / target_path / "run_results.json"
