@@ -86,8 +86,6 @@ macros:
   - {name: _close_sql_header, config: *hidden}
   - {name: _columns_of, config: *hidden}
   - {name: _columns_problem, config: *hidden}
-  - {name: _combines_rows, config: *hidden}
-  - {name: _combines_tables, config: *hidden}
   - {name: _command_builds, config: *hidden}
   - {name: _command_flags, config: *hidden}
   - {name: _command_shows, config: *hidden}
@@ -207,8 +205,6 @@ macros:
   - {name: _file_types, config: *hidden}
   - {name: _files_window, config: *hidden}
   - {name: _fill_marks, config: *hidden}
-  - {name: _filters_last, config: *hidden}
-  - {name: _final_select, config: *hidden}
   - {name: _find_delta_files, config: *hidden}
   - {name: _find_history, config: *hidden}
   - {name: _find_table, config: *hidden}
@@ -263,6 +259,7 @@ macros:
   - {name: _history_span, config: *hidden}
   - {name: _holds_text, config: *hidden}
   - {name: _holds_value, config: *hidden}
+  - {name: _hooks, config: *hidden}
   - {name: _how_to_select_the_stamp, config: *hidden}
   - {name: _ignored, config: *hidden}
   - {name: _in_order, config: *hidden}
@@ -300,6 +297,7 @@ macros:
   - {name: _is_reconcile_due, config: *hidden}
   - {name: _is_removed_by_event, config: *hidden}
   - {name: _is_row_by_row, config: *hidden}
+  - {name: _is_row_wise, config: *hidden}
   - {name: _is_still_loaded, config: *hidden}
   - {name: _is_trial, config: *hidden}
   - {name: _is_written_as_text, config: *hidden}
@@ -318,6 +316,7 @@ macros:
   - {name: _last_columns, config: *hidden}
   - {name: _last_load, config: *hidden}
   - {name: _last_load_and_followers, config: *hidden}
+  - {name: _last_select, config: *hidden}
   - {name: _last_truncate, config: *hidden}
   - {name: _lateness_totals, config: *hidden}
   - {name: _latest_events, config: *hidden}
@@ -329,6 +328,7 @@ macros:
   - {name: _layouts, config: *hidden}
   - {name: _ledger_events, config: *hidden}
   - {name: _ledger_writes, config: *hidden}
+  - {name: _linking_words, config: *hidden}
   - {name: _list, config: *hidden}
   - {name: _list_conditions, config: *hidden}
   - {name: _list_files, config: *hidden}
@@ -363,7 +363,6 @@ macros:
   - {name: _max_ages, config: *hidden}
   - {name: _may_be_a_row, config: *hidden}
   - {name: _may_have_lost_rows, config: *hidden}
-  - {name: _may_lose_rows, config: *hidden}
   - {name: _may_query_own_table, config: *hidden}
   - {name: _mentioned, config: *hidden}
   - {name: _merged_times, config: *hidden}
@@ -372,7 +371,7 @@ macros:
   - {name: _mirror_merge, config: *hidden}
   - {name: _missing_log_columns, config: *hidden}
   - {name: _missorted, config: *hidden}
-  - {name: _model_code, config: *hidden}
+  - {name: _model_jinja, config: *hidden}
   - {name: _model_name, config: *hidden}
   - {name: _model_shape, config: *hidden}
   - {name: _model_sql, config: *hidden}
@@ -531,6 +530,7 @@ macros:
   - {name: _runnable, config: *hidden}
   - {name: _same_stored_row, config: *hidden}
   - {name: _sample_differences, config: *hidden}
+  - {name: _scalar_functions, config: *hidden}
   - {name: _scope, config: *hidden}
   - {name: _scope_conditions, config: *hidden}
   - {name: _scoped, config: *hidden}

@@ -1,6 +1,14 @@
-{# The model's file without its Jinja comments. dbt 2 has it only once parsing is over. #}
-{% macro _model_code() %}
-    {{ return(modules.re.sub("(?s)[{][#].*?[#][}]", "", model.raw_code or "")) }}
+{# The words of the Jinja in the model's file, with no SQL, comments or strings. dbt 2 has the file
+   only once parsing is over. #}
+{% macro _model_jinja() %}
+    {% set string = "'(?:[^'\\\\]|\\\\.)*'" ~ '|"(?:[^"\\\\]|\\\\.)*"' %}
+    {% set comment = "[{][#].*?[#][}]" %}
+    {% set tag = "[{][{%](?:" ~ string ~ "|[^'\"])*?[%}][}]" %}
+    {% set tags = [] %}
+    {% for found in modules.re.findall("(?s)" ~ comment ~ "|" ~ tag, model.raw_code or "") %}
+        {% if found[1] != "#" %} {% do tags.append(found) %} {% endif %}
+    {% endfor %}
+    {{ return(highwater._searchable(modules.re.sub("(?s)" ~ string, "''", tags | join(" ")))) }}
 {% endmacro %}
 
 
@@ -13,8 +21,7 @@
     {% set known = [
         "config", "env_var", "is_incremental", "ref", "source", "var", "and", "if", "not", "or"
     ] %}
-    {% set tags = modules.re.findall("(?s)[{][{%].*?[%}][}]", highwater._model_code()) %}
-    {% set words = highwater._words(tags | join(" ")) %}
+    {% set words = highwater._model_jinja().split() %}
     {% for word in words %}
         {% set is_called = words[loop.index:][:1] == ["("] and highwater._is_name(word) %}
         {% set is_ours = words[loop.index0 - 2 : loop.index0] == ["highwater", "."] %}

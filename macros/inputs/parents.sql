@@ -51,7 +51,7 @@
     {% for reference in references if reference.path[-1] == parent.table.identifier | lower %}
         {% do own.append(reference) %}
     {% endfor %}
-    {% if own | length != 1 or highwater._combines_rows(logic.outline) %}
+    {% if own | length != 1 or not highwater._is_row_wise(logic.outline, joins=true) %}
         {{ return(none) }}
     {% endif %}
 

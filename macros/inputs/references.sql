@@ -35,10 +35,10 @@
 {# Whether the SELECT is a plain scan of tables that nothing can change while dbt runs. Files, and
    databases of other kinds, can change between two reads. #}
 {% macro _can_be_read_twice(logic) %}
-    {% if not highwater._engine_has("stable_reads") %} {{ return(false) }} {% endif %}
-    {% set words = logic.outline | map(attribute="word") | list %}
-    {% set is_costly = "join" in words or highwater._combines_rows(logic.outline) %}
-    {% if is_costly or highwater._changing_function(logic, []) %} {{ return(false) }} {% endif %}
+    {% if not highwater._engine_has("stable_reads") %} {{ return(false) }}
+    {% elif not highwater._is_row_wise(logic.outline) %} {{ return(false) }}
+    {% elif highwater._changing_function(logic, []) %} {{ return(false) }}
+    {% endif %}
 
     {% set tables = logic.upstream | selectattr("table") | map(attribute="table") | map("string") %}
     {% if highwater._unknown_tables(logic.outline, tables | list) %} {{ return(false) }} {% endif %}

@@ -47,9 +47,9 @@
 
 {# Mistakes that only the model's text shows. `calls` are its calls of window macros. #}
 {% macro _check_model_text(spec, calls) %}
-    {% set code = highwater._model_code() %}
-    {% set asks_for_itself = "\\b(load_|load_cached_|get_)relation\\s*\\([^)]*\\bthis\\b" %}
-    {% set has_hook_inside = "(?s)\\bcall highwater\\..*\\bconfig\\([^}]*hook.*\\bendcall\\b" %}
+    {% set code = highwater._model_jinja() %}
+    {% set asks_for_itself = " (load_|load_cached_|get_)relation [(][^)]* this " %}
+    {% set has_hook_inside = " call highwater [.] .* config [(][^}]*hook .* endcall " %}
 
     {% set problems %}
         {% if calls and spec.reads == "changes" %}

@@ -8,7 +8,7 @@
     {% set counts, shape = staged.counts, load.shape %}
     {% set is_windowed = load.plan.reads in ["window", "range"] or load.plan.keeps_own_values %}
     {% set is_in_doubt = is_windowed and load.select.is_filtered
-        and not highwater._is_row_by_row(load.select, batch.totals.read) %}
+        and not highwater._is_row_by_row(load.select) %}
     {% if not (is_in_doubt or counts.stale) %} {{ return(none) }} {% endif %}
 
     {% set lost = highwater._lost_keys(load, batch) if is_in_doubt else none %}
@@ -42,9 +42,12 @@
 {# A relation with the keys whose stamps are in the window but which the batch lacks, or none. #}
 {% macro _lost_keys(load, batch) %}
     {% set select, key = load.select, load.shape.key %}
+    {% set outline = highwater._outline_with_windows(select.windowed) %}
     {% if load.plan.reads != "window" or load.state.watermark is none or not load.spec.mirrors %}
         {{ return(none) }}
-    {% elif batch.scope != "true" or not highwater._may_lose_rows(select) %} {{ return(none) }}
+    {% elif not highwater._has_only_windows(select, outline) %}
+        {# A filter of the user's own is meant to leave rows out. #}
+        {{ return(none) }}
     {% endif %}
 
     {% set query %}

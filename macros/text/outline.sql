@@ -117,15 +117,3 @@
         "argument": words[2] if following[0] == "(" else "",
     }) }}
 {% endmacro %}
-
-
-{# Whether a row of the result may depend on several rows of one table. Aggregates with no
-   `group by` are not seen. #}
-{% macro _combines_rows(outline) %}
-    {% set combining = [
-        "group", "having", "over", "qualify", "distinct", "limit", "offset", "fetch", "except",
-        "intersect", "pivot", "pivot_wider", "sample", "tablesample", "asof", "positional",
-        "match_recognize", "recursive",
-    ] %}
-    {{ return(outline | selectattr("word", "in", combining) | list | length > 0) }}
-{% endmacro %}

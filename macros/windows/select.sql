@@ -14,7 +14,7 @@
     {% endif %}
     {% set watermark_calls = calls | selectattr("window", "eq", "watermark") | list %}
     {% set may_be_filtered = selects.windowed is none
-        and "is_incremental" in highwater._model_code() %}
+        and " is_incremental " in highwater._model_jinja() %}
 
     {{ return({
         "windowed": selects.windowed,

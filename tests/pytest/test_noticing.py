@@ -130,6 +130,17 @@ def test_a_child_sees_a_change_to_a_joined_parent_that_its_window_does_not_name(
     assert project.rows() == [(1, "renamed"), (2, "b"), (3, "c")]
 
 
+def test_a_child_that_totals_its_parent_reads_everything_when_that_changes(project):
+    project.upsert(name="parent")
+    total = "select 1 as id, count(*) as n, max(at_time) at_time from {{ ref('parent') }}"
+    reader(project, total)
+    project.source(*ROWS)
+    project.run()
+    project.add((4, "new", at("11:00")))
+    project.run()
+    assert project.rows("n") == [(4,)]
+
+
 def test_changes_are_recorded_only_while_they_are_followed_and_unread(family):
     family.add((4, "new", at("11:00")))
     family.run()

@@ -28,6 +28,12 @@ WRONG = {
     "sum": ("customer", totals("sum(amount)")),
     "cte": ("customer", "with o as (select * from SRC WINDOW) " + totals("max(amount)", "o")),
     "no group by": ("id", "select 1 as id, sum(amount) as answer, max(ts) as ts from SRC WINDOW"),
+    "totals in a union": (
+        "id",
+        "with o as (select * from SRC WINDOW) "
+        "select 1 as id, sum(amount) as answer, max(ts) as ts from o "
+        "union all select 2, count(*), max(ts) from o",
+    ),
     "running sum": ("id", "select *, sum(amount) over (order by ts) as answer from SRC WINDOW"),
     "lag": (
         "id",
@@ -89,6 +95,35 @@ def test_a_window_that_lets_in_another_row_is_refused(project, body):
     project.run()
     project.add(FOURTH)
     project.refused("(id=4)", "a row that a full build does not")
+
+
+@pytest.mark.engines("duckdb")
+@pytest.mark.parametrize(
+    "body",
+    [
+        "select * from SRC WINDOW qualify id = min(id) over (partition by customer)",
+        "select * from SRC WINDOW qualify is_first(id, customer)",
+        "select distinct on (customer) * from SRC WINDOW order by id",
+        "select * from SRC except select * from (select * from SRC WINDOW) where id = 3 "
+        "except select * from SRC where id < 3",
+        "select *, so_far(amount) as answer from SRC WINDOW",
+        "select unnest(list(id)) as id, max(ts) as ts, product(amount) as answer from SRC WINDOW",
+        "select o.*, p.id as answer from (select * from SRC WINDOW) o positional join SRC p "
+        "where o.id > 0",
+    ],
+    ids=["qualify", "qualify by macro", "distinct", "except", "macro", "unnest", "positional"],
+)
+def test_sql_that_is_not_known_to_be_row_by_row_gets_a_second_look(project, body):
+    project.sql("create macro so_far(n) as sum(n) over (rows unbounded preceding)")
+    project.sql("create macro is_first(n, g) as n = min(n) over (partition by g)")
+    write(project, body, "id")
+    project.source(*FIRST, columns=ORDERS)
+    project.run()
+    project.add(FOURTH)
+    if "except" in body:
+        # The next window no longer holds the row to be taken out.
+        project.run()
+    project.refused("changes the answer")
 
 
 def test_a_total_that_is_right_by_luck_is_refused_when_the_luck_ends(project):
@@ -173,6 +208,9 @@ def count_reads(project, body):
     [
         "select id, abs(amount) as amount, ts from OTHER WINDOW",
         "with o as (select * from OTHER WINDOW), p as (select * from o) select * from p",
+        "select id, cast(amount as decimal(9,2)) price, case when id is distinct from 2 then "
+        "lower('A') end as odd, ts + interval '1' day as due, ts from OTHER o WINDOW",
+        "select * from (select * from OTHER WINDOW) o union all select * from SRC where false",
         "select o.* from OTHER o join (select 1 as one) as joined on true WINDOW",
     ],
 )
@@ -244,3 +282,25 @@ def test_a_row_that_the_window_would_lose_is_loaded_or_refused(project, body):
     project.run()
     plain = body.replace("SRC", "src").replace("WINDOW", "")
     assert project.rows("*") == sorted(project.sql(plain))
+
+
+def test_a_sql_comment_or_a_string_is_not_taken_for_jinja(project):
+    body = """-- we used to call load_relation(this) here, and config(pre_hook=...)
+        {% set remark = "get_relation(this)" %} select * from SRC WINDOW"""
+    write(project, body, "id")
+    project.source(*FIRST, columns=ORDERS)
+    project.run()
+    assert project.log().watermark_after == "2020-01-03 00:00:00"
+
+
+@pytest.mark.engines("duckdb")
+def test_a_lost_row_is_loaded_though_the_window_is_wide(project):
+    body = """select o.* from (select * from SRC WINDOW) as o
+        join (select * from SRC WINDOW) as parent on parent.id = o.customer"""
+    write(project, body, "id")
+    project.source(*FIRST, columns=ORDERS)
+    project.sql("insert into src select i, 3, 1, '2020-01-03' from range(10, 100100) t(i)")
+    project.run()
+    project.add(FOURTH)
+    project.run()
+    assert project.rows("*", "m where id = 4") == [FOURTH]
