@@ -33,7 +33,7 @@
     {# An attempt at this load that died may have written rows that only the old record tells of. #}
     {% set loses_an_attempt = held.last_load == number and not held.has_columns %}
     {% set is_exact = load.state.is_trusted
-        and not (changes.replaces_all or highwater._has_writing_hook()) %}
+        and not (changes.replaces_all or highwater._has_writing_hook(model)) %}
     {% if loses_an_attempt or not is_exact or count > limit %}
         {% do highwater._start_record(run, columns, number) %} {{ return(false) }}
     {% endif %}

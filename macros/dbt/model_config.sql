@@ -23,12 +23,8 @@
 {# What _declare_model kept for a node, or {}. #}
 {% macro _declaration(node) %}
     {% set call = highwater._pre_hook_call() %}
-    {% set hooks = node.config.get("pre-hook") or node.config.get("pre_hook") or [] %}
-    {% for hook in ([hooks] if hooks is string or hooks is mapping else hooks) %}
-        {% set sql = hook if hook is string else hook.sql %}
-        {% if sql.startswith(call) %}
-            {{ return(fromjson(sql[call | length + 2 : -2])) }}
-        {% endif %}
+    {% for sql in highwater._hooks(node, "pre") if sql.startswith(call) %}
+        {{ return(fromjson(sql[call | length + 2 : -2])) }}
     {% endfor %}
     {{ return({}) }}
 {% endmacro %}
@@ -62,28 +58,4 @@
         {% endif %}
     {% endset %}
     {{ return(problem | trim) }}
-{% endmacro %}
-
-
-{# Whether a hook of the user's may change the model's rows, which highwater would not see. A macro
-   that is given the table may, unless its name tells of other upkeep. #}
-{% macro _has_writing_hook() %}
-    {% set hooks = [] %}
-    {% for name in ["pre-hook", "post-hook", "pre_hook", "post_hook"] %}
-        {% do hooks.append(model.config.get(name) | string | lower | replace("\\n", " ")) %}
-    {% endfor %}
-    {% set text = modules.re.sub("[{][#].*?[#][}]", "", hooks | join(" ")) %}
-    {% if "this" not in text %} {{ return(false) }} {% endif %}
-
-    {% set write = "(?:update|delete\\s+from|into|truncate(?:\\s+table)?)" %}
-    {% if modules.re.search(write ~ "\\s+[{][{]\\s*this\\b", text) %} {{ return(true) }} {% endif %}
-
-    {% set upkeep = "grants?|index|indexes|(?:primary|foreign)_key|constraints?|comments?"
-        ~ "|analy[sz]e|vacuum|optimi[sz]e|log" %}
-    {% for call in modules.re.findall("\\w+[(][^}]*\\bthis\\b", text) %}
-        {% if not highwater._fits("(?:.*_)?(?:" ~ upkeep ~ ")(?:_.*)?", call.split("(")[0]) %}
-            {{ return(true) }}
-        {% endif %}
-    {% endfor %}
-    {{ return(false) }}
 {% endmacro %}

@@ -13,7 +13,8 @@
 {# What a parent's loads have changed since the one that its follower has `seen`:
      status  "unchanged", "changed", or "unknown" if the record cannot tell which rows did
      rows    a relation with their followed `columns`, before and after
-     count   how many changed #}
+     count   how many changed
+   An unknown one may also say that the parent `has_writing_hook`. #}
 {% macro _recorded_changes(parent, last, seen, columns) %}
     {% set record = highwater._existing_beside(parent.table, "changes") %}
     {% if seen is none or seen > last.load_number or highwater._was_tampered_with(parent, last) %}
@@ -34,7 +35,9 @@
     {% endset %}
     {% set found = highwater._query(query)[0] %}
     {% if not found.row_count %} {{ return({"status": "unchanged"}) }}
-    {% elif found.unknown %} {{ return({"status": "unknown"}) }}
+    {% elif found.unknown %}
+        {% set has_writing_hook = highwater._has_writing_hook(parent.node) %}
+        {{ return({"status": "unknown", "has_writing_hook": has_writing_hook}) }}
     {% endif %}
 
     {% set recorded = highwater._engine("describe", "select * from " ~ record) %}

@@ -145,13 +145,41 @@ def test_a_parent_with_any_writer(shop, writer):
     assert shop.log().mode == ("reconcile" if "reload" in writer else "incremental")
 
 
-def test_a_parent_whose_hook_changes_its_rows_is_not_taken_at_its_word(shop):
-    hook = "update {{ this }} set amount = amount + 1 where id = 3"
+RAISE = "update {{ this }} set amount = amount + 1 where id = 3"
+
+
+@pytest.mark.parametrize(
+    "hook",
+    [
+        "{{ mask_comments(this) }}",
+        RAISE,
+        "{{ mask_comments() }}",
+        RAISE.replace("{{ this }}", "{{ target.schema }}.orders"),
+        "analyze {{ this }}; " + RAISE,
+    ],
+)
+def test_a_parent_whose_hook_changes_its_rows_is_not_taken_at_its_word(shop, hook):
+    shop.write("macros/m.sql", f"{{% macro mask_comments(table=none) %}} {RAISE} {{% endmacro %}}")
     shop.upsert(name="orders", ignore="amount", config={"post_hook": hook})
     TOTALS.write(shop)
-    for _ in range(3):
-        shop.run()
+    shop.run()
+    for _ in range(2):
+        assert "orders has a hook that may have changed its rows" in shop.run()
         TOTALS.check(shop)
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"post_hook": ["analyze {{ this }};", "comment on table {{ this }} is 'update me'"]},
+        {"post_hook": "{{ log(this) }}", "meta": {"highwater_read_only_hooks": True}},
+    ],
+)
+def test_a_hook_that_is_known_to_leave_the_rows_alone_costs_nothing(shop, config):
+    shop.upsert(name="orders", config=config)
+    TOTALS.write(shop)
+    shop.run()
+    assert "no input changed" in shop.run()
 
 
 @pytest.mark.parametrize("through", ["view", "ephemeral", "table"])

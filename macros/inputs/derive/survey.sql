@@ -91,6 +91,10 @@
 {# The reason to read everything if an input has changed and no follow says where, or none. #}
 {% macro _unfollowed_change(state, follows, watched) %}
     {% if state.is_adopted %} {{ return("as the table has no log") }} {% endif %}
+    {% for table in watched.values() if table.has_writing_hook %}
+        {{ return("as " ~ table.name ~ " has a hook that may have changed its rows") }}
+    {% endfor %}
+
     {% set listed = [] %}
     {% for follow in follows %}
         {% if follow.changes.status == "unknown" and (follow.changes.position or {}).checksum %}
