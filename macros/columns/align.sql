@@ -77,8 +77,7 @@
     {% set message %}
         the column {{ column.name }} is stored as {{ column.stored }} and now arrives as
         {{ column.source }}, and no type holds both exactly. Give it a new name, cast it to
-        {{ column.stored }} if that loses nothing, or alter the table yourself. If the source still
-        has every row, you can also drop the table and run again.
+        {{ column.stored }} if that loses nothing, or alter the table yourself.
     {% endset %}
     {% do highwater._refuse(message) %}
 {% endmacro %}

@@ -81,7 +81,7 @@
         {% if surplus %}
             {{ mirror.identifier }} has versions from {{ surplus[0].start }} until
             {{ surplus[0].end }} that its origin has not, as when the origin was restored from a
-            backup. Drop the mirror, and load a delta of the whole history.
+            backup. Rename the mirror, and load a delta of the whole history.
         {% else %}
             {{ mirror.identifier }} has a gap. Export and load what is missing:
             {% for gap in gaps %}

@@ -98,7 +98,7 @@
     {% set problem %}
         {% if highwater._has_rows(doubled) %}
             {{ snapshot.name }} has several current rows for one {{ snapshot.key }}.
-            Delete or close the extra ones, and import again.
+            Close the extra ones, and import again.
         {% elif highwater._has_rows(undated) %}
             {{ snapshot.name }} has versions with no start, or dated in the future, which no later
             run could follow. Correct them or, if its times are local, give their `timezone`.

@@ -39,7 +39,7 @@
             the snapshot {{ snapshot }} has no table on the target {{ target.name }}.
         {% elif highwater._exists(highwater._node_table(model_node)) %}
             {{ highwater._node_table(model_node) }} already exists, and an import would replace the
-            history in it. If that history is not needed, drop the table and import again.
+            history in it. Rename that table, and import again.
         {% endif %}
     {% endset %}
     {% do highwater._refuse_any([problem]) %}

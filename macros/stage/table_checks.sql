@@ -13,7 +13,7 @@
             {% if load.spec.is_rebuildable %} Or rebuild with --full-refresh. {% endif %}
         {% elif unkeyed %}
             its table has {{ unkeyed }} rows with a NULL in the key, which no load can match.
-            Give them a key, or remove them: delete from {{ table }} where {{ has_null_key }}
+            Give them a key, or move them to another table. They meet {{ has_null_key }}.
         {% endif %}
     {% endset %}
     {% do highwater._refuse_any([problem]) %}
@@ -103,8 +103,7 @@
             {{ highwater._plural(twin_count, "row") }} twice, under the old key and the new
         {% endset %}
         {% set way_out %}
-            Put the key back as it was, or update the stored keys to match. If the source still has
-            every row that you want, drop {{ load.run.table }} and run again. If the rows are really
+            Put the key back as it was, or update the stored keys to match. If the rows are really
             new, add --vars '{highwater_skip_reconcile: true}' for one run.
         {% endset %}
         {% do highwater._enforce(

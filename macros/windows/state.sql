@@ -175,7 +175,7 @@
     {% elif not highwater._is_history(state.columns) %}
         {% set message %}
             its table exists but is no history: it lacks checksum, from_ts or until_ts.
-            Rename or drop that table, or give the model another alias.
+            Rename that table, or give the model another alias.
         {% endset %}
         {% do highwater._refuse(message) %}
     {% endif %}

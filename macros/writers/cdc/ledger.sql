@@ -20,8 +20,8 @@
     {% if exists and lacking and highwater._has_rows("select 1 from " ~ relation) %}
         {% set message %}
             its key or sequence now has {{ highwater._spelled(lacking) }}, which the events kept in
-            {{ relation }} lack. Add and fill the column there or, if the feed still has all its
-            deletes, empty that table and reconcile.
+            {{ relation }} lack. Add and fill the column there. Or, if the feed still has all its
+            deletes, move those events to another table and reconcile.
         {% endset %}
         {% do highwater._refuse(message) %}
     {% endif %}
