@@ -1,3 +1,5 @@
+{# Keys are equal if the database says so, as `Bob` and `bob` are under some collations. Values are
+   the same only if they are spelled alike. #}
 {# Whether two rows differ in any of `columns`. NULL equals NULL. #}
 {% macro _differ(columns, left, right) %}
     {% set tests %}
@@ -26,11 +28,10 @@
 {% endmacro %}
 
 
+{# A value in a form that equals only what is the same, whatever its collation. #}
 {% macro _comparable(value, column) %}
-    {% if column.kind in ["nested", "other"] %}
-        {{ return(highwater._engine("comparable", value, column.type)) }}
-    {% endif %}
-    {{ return(value) }}
+    {% if column.kind not in ["text", "nested", "other"] %} {{ return(value) }} {% endif %}
+    {{ return(highwater._engine("comparable", value, column)) }}
 {% endmacro %}
 
 
@@ -95,21 +96,9 @@
 {# A query for the values of `columns` that several rows of `relation` share. #}
 {% macro _repeated(relation, columns) %}
     select {{ highwater._list(columns) }}
-    from
-        (
-            select {{ highwater._comparable_list(columns) }} from {{ relation }} as all_rows
-        ) as repeats
+    from {{ relation }} as repeats
     group by {{ highwater._list(columns) }}
     having count(*) > 1
-{% endmacro %}
-
-
-{# A query for the values of `identity` whose rows are not all alike in `columns`. #}
-{% macro _conflicting(relation, identity, columns) %}
-    {% set variants %}
-        (select distinct {{ highwater._comparable_list(columns) }} from {{ relation }} as all_rows)
-    {% endset %}
-    {{ return(highwater._repeated(variants, identity)) }}
 {% endmacro %}
 
 

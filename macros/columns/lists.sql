@@ -33,7 +33,8 @@
             from (
                 select {{ literal }} as literal
                 from (
-                    select distinct {{ column.quoted }} from {{ relation }} as listed
+                    select distinct {{ highwater._comparable_list([column]) }}
+                    from {{ relation }} as listed
                     limit {{ most + 1 if most else limit }}
                 ) as distinct_values
             ) as literals

@@ -76,8 +76,9 @@
 {% endmacro %}
 
 
-{# A query for the rows of `sql` that have a key of `keys`, which is a relation. #}
-{% macro _rows_with_keys(sql, key, keys) %}
+{# A query for the rows of `sql` that have a key of `keys`, which is a relation. `is_match` is the
+   condition for that, between a `keyed` row and a `listed_row`. #}
+{% macro _rows_with_keys(sql, key, keys, is_match) %}
     {% set lists = [] %}
     {% for column in key %}
         {% set listed = highwater._list_values(column, keys) %}
@@ -86,10 +87,5 @@
     {% set scopes = [highwater._listed_scope(lists)] if lists else none %}
     select *
     from ({{ highwater._scoped(sql, scopes) }}) as listed_row
-    where
-        exists (
-            select 1
-            from {{ keys }} as keyed
-            where {{ highwater._alike(key, "keyed", "listed_row") }}
-        )
+    where exists (select 1 from {{ keys }} as keyed where {{ is_match }})
 {% endmacro %}

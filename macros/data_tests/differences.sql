@@ -78,6 +78,7 @@
 {% macro _statuses(comparison, expected, stored, is_awaited) %}
     {% set spec, shape = comparison.spec, comparison.shape %}
     {% set key = shape.key or shape.compared %}
+    {% set selected = highwater._list(key) if shape.key else highwater._comparable_list(key) %}
     {% set row_hash = highwater._engine("row_hash", shape.compared) | trim %}
     {% set keeps_absent_rows = spec.keeps_purged
         or (spec.deletes == "keep" and not spec.keeps_versions) %}
@@ -103,14 +104,14 @@
             from
                 (
                     select
-                        {{ highwater._comparable_list(key) }},
+                        {{ selected }},
                         {{ row_hash }} as _hw_hash,
                         1 as _hw_in_source,
                         0 as _hw_in_table,
                         {{ is_awaited }} as _hw_awaited
                     from {{ expected }}
                     union all
-                    select {{ highwater._comparable_list(key) }}, {{ row_hash }}, 0, 1, false
+                    select {{ selected }}, {{ row_hash }}, 0, 1, false
                     from {{ stored }}
                 ) as both_sides
             group by {{ highwater._list(key) }}

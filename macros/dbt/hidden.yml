@@ -101,7 +101,6 @@ macros:
   - {name: _complete_events, config: *hidden}
   - {name: _concat, config: *hidden}
   - {name: _conflict_check, config: *hidden}
-  - {name: _conflicting, config: *hidden}
   - {name: _content, config: *hidden}
   - {name: _content_bytes, config: *hidden}
   - {name: _contract_columns, config: *hidden}
@@ -703,6 +702,7 @@ macros:
   - {name: default__hw_exists, config: *hidden}
   - {name: default__hw_identifier, config: *hidden}
   - {name: default__hw_is_in, config: *hidden}
+  - {name: default__hw_key_value, config: *hidden}
   - {name: default__hw_lock, config: *hidden}
   - {name: default__hw_matches, config: *hidden}
   - {name: default__hw_may_insert, config: *hidden}
@@ -727,6 +727,7 @@ macros:
   - {name: duckdb__hw_has_outside_storage, config: *hidden}
   - {name: duckdb__hw_hex_to_integer, config: *hidden}
   - {name: duckdb__hw_is_in, config: *hidden}
+  - {name: duckdb__hw_key_value, config: *hidden}
   - {name: duckdb__hw_matches, config: *hidden}
   - {name: duckdb__hw_may_insert, config: *hidden}
   - {name: duckdb__hw_open_scratch, config: *hidden}
@@ -749,6 +750,7 @@ macros:
   - {name: postgres__hw_exists, config: *hidden}
   - {name: postgres__hw_hex_to_integer, config: *hidden}
   - {name: postgres__hw_identifier, config: *hidden}
+  - {name: postgres__hw_key_value, config: *hidden}
   - {name: postgres__hw_lock, config: *hidden}
   - {name: postgres__hw_matches, config: *hidden}
   - {name: postgres__hw_may_insert, config: *hidden}

@@ -66,8 +66,13 @@
 {% macro default__hw_base_type(type) %} {{ return(type) }} {% endmacro %}
 
 
-{# A value of a nested or unknown type, in a form that equals only what is the same. #}
-{% macro default__hw_comparable(value, type) %} {{ return(value) }} {% endmacro %}
+{# A text, nested or unknown value, in a form that equals only what is the same. #}
+{% macro default__hw_comparable(value, column) %} {{ return(value) }} {% endmacro %}
+
+
+{# What to change in a column, so that its `row_hash` is the same for all that the engine takes for
+   one key. #}
+{% macro default__hw_key_value(column) %} {{ return({}) }} {% endmacro %}
 
 
 {# The name that the engine gives a table that is created under this one. #}
@@ -116,13 +121,17 @@
 {%- endmacro %}
 
 
-{% macro _hashed_bucket(columns) -%}
-    cast(abs({{ highwater._engine("row_hash", columns) }} % 65536) as integer)
-{%- endmacro %}
+{% macro _hashed_bucket(columns) %}
+    {% set values = [] %}
+    {% for column in columns %}
+        {% do values.append(dict(column, **highwater._engine("key_value", column))) %}
+    {% endfor %}
+    cast(abs({{ highwater._engine("row_hash", values) }} % 65536) as integer)
+{% endmacro %}
 
 
-{# How to count distinct keys: an aggregate to add up, and what to group it by. #}
-{% macro default__hw_count_keys(columns) %}
+{# How to count the distinct keys of `rows`: an aggregate to add up, and what to group it by. #}
+{% macro default__hw_count_keys(columns, rows) %}
     {% set aggregate %}
         count(distinct ({{ highwater._list(columns) }}))
     {% endset %}

@@ -64,13 +64,33 @@
 
 
 {# 30 days would equal a month. Text shows no tag of a union, and JSON rounds some numbers. #}
-{% macro duckdb__hw_comparable(value, type) -%}
-    {%- if "UNION" in type or "VARIANT" in type -%}
+{% macro duckdb__hw_comparable(value, column) -%}
+    {%- if column.type | upper == "VARCHAR" -%}
+        ({{ value }} collate "C")
+        {%- elif "UNION" in column.type or "VARIANT" in column.type -%}
         (cast({{ value }} as varchar) || to_json({{ value }}))
-        {%- elif "INTERVAL" in type -%} cast({{ value }} as varchar)
+        {%- elif "INTERVAL" in column.type or "VARCHAR" in column.type -%}
+        (cast({{ value }} as varchar) collate "C")
     {%- else -%} {{ value }}
     {%- endif -%}
 {%- endmacro %}
+
+
+{# On DuckDB 1.5 hash() ignores a collation, so text counts only where it is seen to have none:
+   capitals sort first, and an accent differs from its combining form. `if(false, ...)` lends a
+   constant the column's collation. #}
+{% macro duckdb__hw_key_value(column) %}
+    {% if column.type | upper != "VARCHAR" %} {{ return({}) }} {% endif %}
+    {% set value %}
+        if(
+            if(false, {{ column.quoted }}, 'B') < 'a'
+                and if(false, {{ column.quoted }}, chr(233)) <> 'e' || chr(769),
+            {{ column.quoted }},
+            null
+        )
+    {% endset %}
+    {{ return({"quoted": value}) }}
+{% endmacro %}
 
 
 {# hash() alone confuses [] with NULL. It also folds a wide value into 64 bits, so that 0 is -1, a
@@ -80,8 +100,8 @@
     {% set hashed %}
         {%- for column in columns -%}
             {%- set value = column.quoted -%}
-            {%- if column.kind in ["nested", "other"] -%}
-                cast({{ highwater.duckdb__hw_comparable(value, column.type) }} as varchar)
+            {%- if column.kind in ["text", "nested", "other"] -%}
+                cast({{ highwater.duckdb__hw_comparable(value, column) }} as varchar)
             {%- elif column.kind == "uuid" -%}
                 cast({{ value }} as blob)
             {%- elif column.kind in ["integer", "decimal"]
@@ -108,10 +128,14 @@
 {% endmacro %}
 
 
-{# One bit for each id is many times faster than count(distinct). #}
-{% macro duckdb__hw_count_keys(columns) %}
-    {% if columns | map(attribute="kind") | list != ["integer"] %}
-        {{ return(highwater.default__hw_count_keys(columns)) }}
+{# One bit for each id is many times faster than count(distinct), which on DuckDB 1.5 also ignores a
+   collation. #}
+{% macro duckdb__hw_count_keys(columns, rows) %}
+    {% set kinds = columns | map(attribute="kind") | list %}
+    {% if "text" in kinds %}
+        {% set keys = "select distinct " ~ highwater._list(columns) ~ " from " ~ rows %}
+        {{ return({"aggregate": "(select count(*) from (" ~ keys ~ "))", "group_by": none}) }}
+    {% elif kinds != ["integer"] %} {{ return(highwater.default__hw_count_keys(columns, rows)) }}
     {% endif %}
     {% set id = columns[0].quoted %}
     {% set aggregate %}

@@ -108,15 +108,27 @@
 
 {# json, xml and the geometric types have no equality, so their text is compared. Where the session
    prints floats rounded, the value's bytes are added, without the header that names its type. #}
-{% macro postgres__hw_comparable(value, type) -%}
+{% macro postgres__hw_comparable(value, column) -%}
     (
-        cast({{ value }} as text) || case
-            when cast(current_setting('extra_float_digits') as integer) > 0
-            then ''
-            else ' ' || encode(substr(record_send(row({{ value }})), 9), 'hex')
-        end
+        cast({{ value }} as text) collate "C"
+        {%- if column.kind != "text" %}
+            || case
+                when cast(current_setting('extra_float_digits') as integer) > 0
+                then ''
+                else ' ' || encode(substr(record_send(row({{ value }})), 9), 'hex')
+            end
+        {%- endif %}
     )
 {%- endmacro %}
+
+
+{# This hash honours a collation. An unknown type may be blind to case, as citext is. #}
+{% macro postgres__hw_key_value(column) %}
+    {% if column.kind not in ["text", "other"] %} {{ return({}) }} {% endif %}
+    {% set text = "cast(" ~ column.quoted ~ " as text)" %}
+    {% set value = text if column.kind == "text" else "lower(" ~ text ~ ")" %}
+    {{ return({"quoted": "hashtextextended(" ~ value ~ ", 0)", "kind": "integer"}) }}
+{% endmacro %}
 
 
 {# The row's text is hashed, because the native hashes drop a numeric's sign and half of a
@@ -129,7 +141,7 @@
             {%- elif column.kind == "float" -%}
                 {{ highwater.postgres__hw_text(column.quoted, "float") }}
             {%- elif column.kind in ["nested", "other"] -%}
-                {{ highwater.postgres__hw_comparable(column.quoted, column.type) }}
+                {{ highwater.postgres__hw_comparable(column.quoted, column) }}
             {%- else -%}
                 {{ column.quoted }}
             {%- endif -%}

@@ -104,7 +104,7 @@
 {% macro _count_batch(load, rows) %}
     {% set shape = load.shape %}
     {% set identity = shape.identity or [{"quoted": "_hw_hash", "kind": "other"}] %}
-    {% set keys = highwater._engine("count_keys", identity) %}
+    {% set keys = highwater._engine("count_keys", identity, rows) %}
     {% set query %}
         select
             {{ highwater._summed_totals(load.stamp) }},

@@ -21,7 +21,11 @@
             {% if lost %} union all select * from {{ lost }} {% endif %}
         )
     {% endset %}
-    {% set fetch = highwater._rows_with_keys(highwater._unfiltered_rows(load), shape.key, keys) %}
+    {# With `=`, DuckDB would push a Bloom filter into the user's SELECT. #}
+    {% set equals = "is not distinct from" if highwater._engine_has("joins_nulls") else "=" %}
+    {% set is_match = highwater._equal(shape.key, "keyed", "listed_row", equals) %}
+    {% set unfiltered = highwater._unfiltered_rows(load) %}
+    {% set fetch = highwater._rows_with_keys(unfiltered, shape.key, keys, is_match) %}
     {% set fetched = highwater._step(load.workspace, "unfiltered", fetch, "table") %}
     {% set agrees = not is_in_doubt
         or highwater._check_window(load, batch, staged, fetch, fetched) %}

@@ -50,13 +50,14 @@
     {% endfor %}
     {% if not by_others %} {{ return(false) }} {% endif %}
 
+    {% set alike = highwater._alike(shape.key, "keyed", "listed_row") %}
     {% set sides = [
         (staged.counts.inserted, "insert", highwater._stored_rows(shape, load.run.table)),
         (staged.counts.deleted, "delete", highwater._source_rows(shape, load.reading.whole_sql)),
     ] %}
     {% for count, action, other_side in sides if count %}
         {% set keys = "(select * from " ~ staged.rows ~ " where _hw_action = '" ~ action ~ "')" %}
-        {% if highwater._has_rows(highwater._rows_with_keys(other_side, shape.key, keys)) %}
+        {% if highwater._has_rows(highwater._rows_with_keys(other_side, shape.key, keys, alike)) %}
             {{ return(true) }}
         {% endif %}
     {% endfor %}

@@ -13,9 +13,9 @@
 {% endmacro %}
 
 
-{% macro _equal(columns, left, right) -%}
+{% macro _equal(columns, left, right, equals="=") -%}
     {%- for column in columns -%}
-        {{ left }}.{{ column.quoted }} = {{ right }}.{{ column.quoted }}
+        {{ left }}.{{ column.quoted }} {{ equals }} {{ right }}.{{ column.quoted }}
         {%- if not loop.last %} and {% endif -%}
     {%- endfor -%}
 {%- endmacro %}

@@ -81,7 +81,8 @@
     {% set sent %}
         (select * from {{ events }} where _hw_kind <> {{ feed.kinds.departure }})
     {% endset %}
-    {% set columns = feed.compared + feed.old_key + [{"quoted": "_hw_kind", "kind": "integer"}] %}
+    {% set kind = {"quoted": "_hw_kind", "type": "integer", "kind": "integer"} %}
+    {% set columns = feed.compared + feed.old_key + [kind] %}
     {% set way_out = "Add a column that orders them to `sequence`, which takes a list." %}
     {{ return(highwater._conflict_check(sent, feed.identity, columns, way_out)) }}
 {% endmacro %}

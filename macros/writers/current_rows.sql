@@ -27,16 +27,15 @@
 
 
 {% macro _conflict_check(relation, identity, columns, way_out) %}
+    {% set row_hash = highwater._engine("row_hash", columns) %}
+    {% set rows %}
+        {{ highwater._repeated(relation, identity) }} and min({{ row_hash }}) <> max({{ row_hash }})
+    {% endset %}
     {% set cause %}
         the source has rows with the same {{ highwater._spelled(identity, " and ") }}
         but different values
     {% endset %}
-    {{ return({
-        "rows": highwater._conflicting(relation, identity, columns),
-        "columns": identity,
-        "cause": cause,
-        "way_out": way_out,
-    }) }}
+    {{ return({"rows": rows, "columns": identity, "cause": cause, "way_out": way_out}) }}
 {% endmacro %}
 
 
@@ -94,7 +93,7 @@
     {% set now = highwater._time_literal(load.run.started_at) %}
     {% set is_new = "stored." ~ shape.key[0].quoted ~ " is null" %}
     {% set was_deleted = "stored._deleted_at is not null" if shape.has_deleted_at else "false" %}
-    {% set filled = highwater._without(compared, shape.key + shape.unfilled) %}
+    {% set filled = highwater._without(compared, shape.unfilled) %}
     {% set has_changed = highwater._differ(filled, "incoming", "stored") %}
     {% set never_updated = highwater._without(
         highwater._named(shape.selected, load.run.never_updated), shape.unfilled

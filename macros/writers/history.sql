@@ -72,8 +72,11 @@
             "way_out": "Correct the source, or select one row for each key.",
         }) }}
     {% endif %}
+    {% set values %}
+        (select {{ highwater._comparable_list(shape.compared) }} from {{ batch_rows }} as batch)
+    {% endset %}
     {{ return({
-        "rows": highwater._repeated(batch_rows, shape.compared),
+        "rows": highwater._repeated(values, shape.compared),
         "columns": [],
         "cause": "the snapshot has identical rows, which history cannot tell apart",
         "way_out": "Use `select distinct`, or add a column that differs.",
