@@ -11,10 +11,6 @@
     {% set alters = highwater._alter_statements(run.table, shape.table_columns) if run.table %}
     {% set narrowing = highwater._narrowing_to_replaced(load, staged) %}
     {% if changes.ledger %} {% do highwater._write_ledger(run, changes.ledger) %} {% endif %}
-    {% if changes.census %}
-        {% set groups = highwater._table_beside(this, "groups") %}
-        {% do highwater._replace_beside(run, groups, "select * from " ~ changes.census) %}
-    {% endif %}
     {% do highwater._write_record(load, changes, staged, narrowing) %}
     {% do highwater._write_absent_keys(load, staged) %}
     {% if not run.table %} {{ return(rows) }} {% endif %}

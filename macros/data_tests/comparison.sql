@@ -1,7 +1,6 @@
 {# What matches_source compares, and by which rules:
      name, last     the model's name, and its latest load or none
      table, source  the two relations
-     own_table      the model's, without the test's `where`
      spec           the model's own, less what the source lacks; a plain mirror's for a stock model
      is_stock       highwater does not load the model
      shape          of the columns that both have
@@ -27,7 +26,6 @@
         "name": name,
         "last": last,
         "table": table,
-        "own_table": highwater._node_table(node),
         "source": source,
         "spec": spec,
         "is_stock": not declared,
@@ -65,7 +63,8 @@
     {# A feed's model can be compared with its feed, or with the table that the feed describes. #}
     {% set is_feed = highwater._named(offered, spec.operation) | length > 0 %}
     {% set needed = spec.key + spec.order if is_feed else spec.key %}
-    {% do highwater._check_shared(name, shared, needed) %}
+    {% set frozen_by = highwater._mentioned(spec.frozen or "", highwater._lower_names(loaded)) %}
+    {% do highwater._check_shared(name, shared, needed + frozen_by) %}
     {% set unshared = highwater._without(loaded, shared + highwater._named(loaded, spec.ignore)) %}
     {% if unshared and not spec.operation %}
         {% set line %}
@@ -95,7 +94,7 @@
             {{ name }} and its source have no column in common.
         {% else %}
             {% for column in needed if not highwater._named(shared, [column]) %}
-                the source lacks {{ column }}, which identifies or orders the rows of {{ name }}.
+                the source lacks {{ column }}, which {{ name }} needs to tell its rows apart.
             {% endfor %}
         {% endif %}
     {% endset %}

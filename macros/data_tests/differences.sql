@@ -11,11 +11,7 @@
     {% set scope = "true" if has_doubles else buckets.scope %}
     {% if scope == "false" %} {{ return(none) }} {% endif %}
 
-    {% if comparison.spec.keeps_purged %}
-        {% set census = highwater._existing_beside(comparison.own_table, "groups") %}
-        {% set is_kept = highwater._is_in_kept_group(comparison.spec, shape.columns, census) %}
-        {% set scope = scope ~ " and not " ~ is_kept %}
-    {% endif %}
+    {% set scope = scope ~ " and not " ~ highwater._holds(comparison.spec.frozen) %}
     {% set in_scope %}select * from {{ all_expected }} where {{ scope }}{% endset %}
     {% set expected = highwater._step(workspace, "expected", in_scope) %}
     {% if shape.key %}
@@ -80,8 +76,7 @@
     {% set key = shape.key or shape.compared %}
     {% set selected = highwater._list(key) if shape.key else highwater._comparable_list(key) %}
     {% set row_hash = highwater._engine("row_hash", shape.compared) | trim %}
-    {% set keeps_absent_rows = spec.keeps_purged
-        or (spec.deletes == "keep" and not spec.keeps_versions) %}
+    {% set keeps_absent_rows = spec.deletes == "keep" and not spec.keeps_versions %}
     {# With no key, identical rows are counted. With one, the source's ties are one row. #}
     {% set wanted = "1" if shape.key else "sum(_hw_in_source)" %}
     select *

@@ -38,24 +38,23 @@ macros:
   - {name: _canonical, config: *hidden}
   - {name: _carried, config: *hidden}
   - {name: _cast_rule, config: *hidden}
-  - {name: _census, config: *hidden}
-  - {name: _census_of, config: *hidden}
-  - {name: _census_stamps, config: *hidden}
+  - {name: _changed_among, config: *hidden}
   - {name: _changes, config: *hidden}
   - {name: _changes_since, config: *hidden}
   - {name: _changing_function, config: *hidden}
-  - {name: _check_adopted_groups, config: *hidden}
   - {name: _check_comparable, config: *hidden}
   - {name: _check_config, config: *hidden}
   - {name: _check_declared_schema, config: *hidden}
   - {name: _check_engine, config: *hidden}
   - {name: _check_events, config: *hidden}
   - {name: _check_followed, config: *hidden}
+  - {name: _check_frozen, config: *hidden}
   - {name: _check_group_columns, config: *hidden}
   - {name: _check_gzip_ends, config: *hidden}
   - {name: _check_header, config: *hidden}
   - {name: _check_header_found, config: *hidden}
   - {name: _check_import, config: *hidden}
+  - {name: _check_kept_rows, config: *hidden}
   - {name: _check_ledger_not_lost, config: *hidden}
   - {name: _check_lines, config: *hidden}
   - {name: _check_mass_delete, config: *hidden}
@@ -144,6 +143,7 @@ macros:
   - {name: _departs_in, config: *hidden}
   - {name: _departures, config: *hidden}
   - {name: _derive_changes, config: *hidden}
+  - {name: _derive_problem, config: *hidden}
   - {name: _describe_gaps, config: *hidden}
   - {name: _describe_reading, config: *hidden}
   - {name: _describe_without_writing, config: *hidden}
@@ -160,7 +160,6 @@ macros:
   - {name: _dry_outcome, config: *hidden}
   - {name: _dry_run_sql, config: *hidden}
   - {name: _dry_workspace, config: *hidden}
-  - {name: _earlier_groups, config: *hidden}
   - {name: _encoding, config: *hidden}
   - {name: _end_selects, config: *hidden}
   - {name: _enforce, config: *hidden}
@@ -221,14 +220,13 @@ macros:
   - {name: _folders_in, config: *hidden}
   - {name: _followable, config: *hidden}
   - {name: _followed_parent, config: *hidden}
-  - {name: _follows_problem, config: *hidden}
+  - {name: _frozen_now, config: *hidden}
   - {name: _gaps, config: *hidden}
   - {name: _given, config: *hidden}
   - {name: _given_own_table, config: *hidden}
   - {name: _greatest_stamp, config: *hidden}
   - {name: _group_by_parquet_schema, config: *hidden}
   - {name: _group_columns, config: *hidden}
-  - {name: _group_times, config: *hidden}
   - {name: _grouping, config: *hidden}
   - {name: _hand_over, config: *hidden}
   - {name: _handed_over, config: *hidden}
@@ -256,6 +254,7 @@ macros:
   - {name: _history_columns, config: *hidden}
   - {name: _history_faults, config: *hidden}
   - {name: _history_span, config: *hidden}
+  - {name: _holds, config: *hidden}
   - {name: _holds_text, config: *hidden}
   - {name: _holds_value, config: *hidden}
   - {name: _hooks, config: *hidden}
@@ -282,7 +281,7 @@ macros:
   - {name: _is_first_full_view, config: *hidden}
   - {name: _is_hash_diff, config: *hidden}
   - {name: _is_history, config: *hidden}
-  - {name: _is_in_kept_group, config: *hidden}
+  - {name: _is_in_purged_group, config: *hidden}
   - {name: _is_in_window, config: *hidden}
   - {name: _is_inside_writer, config: *hidden}
   - {name: _is_later, config: *hidden}
@@ -453,13 +452,11 @@ macros:
   - {name: _possible_spellings, config: *hidden}
   - {name: _pre_hook_call, config: *hidden}
   - {name: _precision, config: *hidden}
-  - {name: _present_groups, config: *hidden}
   - {name: _print_differences, config: *hidden}
   - {name: _print_load, config: *hidden}
   - {name: _progress_of_follows, config: *hidden}
   - {name: _project, config: *hidden}
   - {name: _prune_record, config: *hidden}
-  - {name: _purging_follows, config: *hidden}
   - {name: _query, config: *hidden}
   - {name: _quote, config: *hidden}
   - {name: _quote_problem, config: *hidden}
@@ -487,6 +484,7 @@ macros:
   - {name: _refuse_ahead, config: *hidden}
   - {name: _refuse_any, config: *hidden}
   - {name: _refuse_headless, config: *hidden}
+  - {name: _refuse_losing, config: *hidden}
   - {name: _refuse_null_keys, config: *hidden}
   - {name: _refuse_outside_sql, config: *hidden}
   - {name: _refuse_own_fixture, config: *hidden}
@@ -600,6 +598,7 @@ macros:
   - {name: _tables_to_watch, config: *hidden}
   - {name: _take_over, config: *hidden}
   - {name: _target_flag, config: *hidden}
+  - {name: _telling_columns, config: *hidden}
   - {name: _test_event, config: *hidden}
   - {name: _test_follows, config: *hidden}
   - {name: _tested_node, config: *hidden}

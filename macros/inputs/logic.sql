@@ -16,7 +16,7 @@
         {% do settings.extend(call.date_format + call.null_values) %}
     {% endfor %}
     {% for call in spec.follows %}
-        {% do settings.extend([call.name, call.since or "", "keep" if spec.keeps_purged else ""]) %}
+        {% do settings.extend([call.name, call.since or "", "keep" if spec.frozen else ""]) %}
         {% for column in call.by %}
             {% do settings.extend([column.name | lower, highwater._searchable(column.sql)]) %}
         {% endfor %}

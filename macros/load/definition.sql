@@ -18,6 +18,7 @@
         "inputs": positions,
         "follows": highwater._progress_of_follows(survey.follows, strays),
         "date": survey.date,
+        "frozen": load.spec.frozen,
     } %}
     {% for name, value in facts.items() if value %}
         {% do definition.update({name: value}) %}

@@ -12,7 +12,7 @@
         "definition": highwater._definition(load, checked_stamp, staged.strays),
         "filled": highwater._lower_names(shape.selected),
         "counts": dict(counts, delete_events=batch.delete_events, **batch.totals),
-        "notes": highwater._count_notes(counts, staged.strays, batch.replaces_table),
+        "notes": highwater._count_notes(load.spec, counts, staged.strays, batch.replaces_table),
         "warning": highwater._count_warning(counts),
         "drift": staged.drift,
         "lateness": earliest and highwater._stamp_distance(stamp, earliest, state.watermark),
@@ -21,7 +21,7 @@
 {% endmacro %}
 
 
-{% macro _count_notes(counts, strays, replaces_table) %}
+{% macro _count_notes(spec, counts, strays, replaces_table) %}
     {% set notes %}
         {% if replaces_table %}
             It replaced all {{ highwater._plural(counts.replaced, "row") }}, as that is faster than
@@ -29,7 +29,7 @@
         {% endif %}
         {% if counts.kept %}
             It kept {{ highwater._plural(counts.kept, "row") }}
-            {{ "of purged groups" if "frozen" in counts else "that the source lacks" }}.
+            {{ "that `frozen` covers" if spec.frozen else "that the source lacks" }}.
         {% endif %}
         {% if counts.older %}
             It skipped {{ highwater._plural(counts.older, "new event") }} older than the stored row.
@@ -48,10 +48,6 @@
             wrote nothing, because its new events are older than its rows. Late or replayed events
             do no harm. If the feed's sequence has started again, as after a failover, add a
             constant to the sequence of the events since then, in the SELECT.
-        {% elif counts.frozen %}
-            left out new rows for {{ highwater._plural(counts.frozen, "group") }} that a purge has
-            cut into, as deletes='keep' keeps such a group as it is. If groups live longer than the
-            input's rows, load the input with upsert(deletes='keep'), and follow that.
         {% endif %}
     {% endset %}
     {{ return(warning | trim) }}

@@ -5,7 +5,7 @@
      period               the seconds between reconciles, or none for never
      operation, old_key,  for a feed of events, whose rows are instructions and not state
      unchanged
-     follows              for derive, its calls of changes()
+     follows, frozen      for derive: its calls of changes(), and the rows to leave as they are
    The traits:
      changes_macro    the writer's macro that gives the changes
      reads            "windows", "changes" (of its inputs), "snapshots" (everything, each run) or
@@ -13,7 +13,6 @@
      mirrors          the SELECT returns the source's state, to be compared with the table's
      keeps_versions   a changed row is added beside the old one, with history's columns
      matches_nulls    the key may hold NULLs, or be left out, so that all values identify a row
-     keeps_purged     groups of rows that an input has purged stay as they are
      is_rebuildable   the source has every row of the table, so dbt may drop it #}
 {% macro _spec(fields) %}
     {% set spec = {
@@ -28,12 +27,12 @@
         "old_key": [],
         "unchanged": none,
         "follows": [],
+        "frozen": none,
         "changes_macro": none,
         "reads": "windows",
         "mirrors": true,
         "keeps_versions": false,
         "matches_nulls": false,
-        "keeps_purged": false,
         "is_rebuildable": false,
     } %}
     {% do spec.update(fields) %}

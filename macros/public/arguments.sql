@@ -79,7 +79,7 @@
 {% endmacro %}
 
 
-{% macro _follows_problem(follows, deletes) %}
+{% macro _derive_problem(follows, deletes, frozen) %}
     {% set is_list = follows is iterable and follows is not string %}
     {% set calls = follows | select("mapping") | selectattr("by") | list if is_list else [] %}
     {% set problem %}
@@ -91,8 +91,12 @@
             should leave this table, or 'keep' if the input purges old rows.
         {% elif deletes not in [none, "hard", "keep"] %}
             `deletes` is {{ highwater._given(deletes) }}. derive takes 'hard' or 'keep'.
-        {% elif deletes == "keep" and not calls %}
-            deletes='keep' needs the input that purges in `follows`, to tell which groups to keep.
+        {% elif deletes == "keep" and (frozen is not string or not frozen | trim) %}
+            deletes='keep' needs `frozen`, the condition for the output rows that a purge may have
+            reached. They are then left as they are. If the input keeps 100 days, add a line such as
+            frozen="order_date < current_date - 90"
+        {% elif deletes != "keep" and frozen is not none %}
+            `frozen` keeps rows that the input has lost, so it needs deletes='keep'.
         {% endif %}
     {% endset %}
     {{ return(problem) }}

@@ -77,7 +77,12 @@ macros:
         type: str
         description: >
           'hard' by default, and required if an input has `since`. 'keep' is for an input that purges
-          old rows: the groups that it cuts into keep what they have.
+          old rows, and requires `frozen`.
+      - name: frozen
+        type: str
+        description: >
+          A SQL condition on the output, such as `order_date < current_date - 90`. Once the table is
+          built, the rows that meet it are left as they are.
       - *reconcile_every
       - *ignore
 

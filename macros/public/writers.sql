@@ -119,17 +119,17 @@
 {%- endmacro %}
 
 
-{% macro derive(follows=[], deletes=none, reconcile_every="7 days", ignore=none) -%}
+{% macro derive(follows=[], deletes=none, reconcile_every="7 days", ignore=none, frozen=none) -%}
     {%- set follows = [follows] if follows is mapping else follows -%}
     {%- if not execute -%}
         {%- do highwater._refuse_any([
             highwater._call_problem("derive", caller is defined, kwargs),
-            highwater._follows_problem(follows, deletes),
+            highwater._derive_problem(follows, deletes, frozen),
             highwater._period_problem("reconcile_every", reconcile_every),
             highwater._columns_problem("ignore", ignore),
         ]) -%}
     {%- endif -%}
-    {#- Outside the groups that 'keep' keeps, rows are deleted as for 'hard'. -#}
+    {#- Rows that are not frozen are deleted as for 'hard'. -#}
     {%- set spec = highwater._spec({
         "writer": "derive",
         "changes_macro": "_derive_changes",
@@ -138,7 +138,7 @@
         "period": highwater._period(reconcile_every),
         "reads": "changes",
         "matches_nulls": true,
-        "keeps_purged": deletes == "keep",
+        "frozen": frozen,
         "is_rebuildable": deletes != "keep",
     }) -%}
 

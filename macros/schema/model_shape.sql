@@ -13,6 +13,9 @@
     {% if load.survey.follows and (plan.reads == "everything" or load.survey.may_be_edited) %}
         {% do highwater._check_group_columns(load.survey.follows, shape) %}
     {% endif %}
+    {% if load.spec.frozen and plan.reads == "everything" and not run.is_dry %}
+        {% do highwater._check_frozen(load.spec.frozen, shape, load.reading.whole_sql) %}
+    {% endif %}
 
     {% set fills = run.table and (plan.reads == "everything" or not run.options.skip_reconcile) %}
     {% set unfilled = highwater._unfilled(shape, state.last) if fills else [] %}

@@ -11,13 +11,13 @@
     {% set rows = highwater._step(load.workspace, "changes", changes.sql, "table") %}
     {% set counts = highwater._count_changes(load, changes, rows) %}
     {% if counts.repeats %} {% do highwater._check_not_doubled(load, rows) %} {% endif %}
+    {% set guards_kept_rows = load.spec.frozen and not load.run.options.allow_mass_delete %}
+    {% if guards_kept_rows and (counts.updated or counts.deleted) %}
+        {% do highwater._check_kept_rows(load, changes.stored, rows) %}
+    {% endif %}
     {% set infers_deletes = load.spec.mirrors and not load.survey.is_guarded %}
     {% if counts.collapsed or (counts.deleted and infers_deletes) %}
         {% do highwater._check_shrinking(load, counts) %}
-    {% endif %}
-    {% set adopts_purged = load.state.is_adopted and load.spec.keeps_purged %}
-    {% if adopts_purged and counts.deleted and not load.run.options.allow_mass_delete %}
-        {% do highwater._check_adopted_groups(load, rows) %}
     {% endif %}
     {% if counts.kept and counts.inserted and changes.matches_keys %}
         {% do highwater._check_not_rekeyed(load, batch, changes.kept, rows, counts) %}
@@ -63,7 +63,7 @@
             {% if not load.shape.matches_nulls %}
                 count(*) - count(distinct ({{ highwater._list(load.shape.merge_key) }})) as repeats,
             {% endif %}
-            {% for name in ["kept", "frozen", "older"] if changes[name] %}
+            {% for name in ["kept", "older"] if changes[name] %}
                 (select count(*) from ({{ changes[name] }}) as counted) as {{ name }},
             {% endfor %}
             {{ highwater._count_if("_hw_doubled") }} as doubled

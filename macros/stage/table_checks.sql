@@ -111,28 +111,3 @@
         ) %}
     {% endif %}
 {% endmacro %}
-
-
-{# A table with no log has no census yet, so a group that its input has partly purged looks like one
-   that has had rows deleted. Under deletes='keep', the user must say which it is. #}
-{% macro _check_adopted_groups(load, changes) %}
-    {% set columns = highwater._group_columns(load.spec.follows[0], load.shape.columns) %}
-    {% set shrinking %}
-        select {{ highwater._list(columns) }}
-        from {{ changes }}
-        group by {{ highwater._list(columns) }}
-        having {{ highwater._count_if("_hw_action = 'delete'") }}
-            > {{ highwater._count_if("_hw_action = 'insert'") }}
-    {% endset %}
-    {% set way_out %}
-        The input no longer has them, and highwater cannot tell yet whether they were purged or
-        deleted. To keep them, use upsert(deletes='keep') with a key. To delete them, run once with
-        --vars '{highwater_allow_mass_delete: true}'.
-    {% endset %}
-    {% do highwater._enforce({
-        "rows": shrinking,
-        "columns": columns,
-        "cause": "its first run would delete some of the rows of these groups",
-        "way_out": way_out,
-    }) %}
-{% endmacro %}

@@ -60,3 +60,9 @@
     {% endif %}
     {{ return("concat(" ~ parts | join(",\n") ~ ")") }}
 {% endmacro %}
+
+
+{# A user's condition, as one that is never NULL. With none, it is false. #}
+{% macro _holds(condition) %}
+    {{ return("coalesce(" ~ highwater._subquery(condition or "false") ~ ", false)") }}
+{% endmacro %}

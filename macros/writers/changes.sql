@@ -10,10 +10,8 @@
      replaces_all  they take the place of every stored row
      matches_keys  they count on the table having one row for each key
      stored        a relation with the stored rows that they replace, among others, or none
-     kept          a query for the stored rows that a whole read lacks and leaves, or none
-     frozen        a query for the purged groups whose new rows are left out, or none
+     kept          a query for the stored rows that stay whatever the source has, or none
      older         a query for a feed's new events that are older than their rows, or none
-     census        a relation with a derive model's new census of groups, or none
      ledger        what to add to a feed's ledger, or none #}
 {% macro _changes(fields) %}
     {% set changes = {
@@ -23,9 +21,7 @@
         "matches_keys": false,
         "stored": none,
         "kept": none,
-        "frozen": none,
         "older": none,
-        "census": none,
         "ledger": none,
     } %}
     {% do changes.update(fields) %}

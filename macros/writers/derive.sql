@@ -1,10 +1,10 @@
 {# The changes that make the stored rows in scope equal the batch. Rows are matched by their key or,
    with none, by all their values, and twins by their number among the twins. A table cannot be
-   told to drop one twin, so it drops them all, and those that stay are a 'rewrite'. #}
+   told to drop one twin, so it drops them all, and those that stay are a 'rewrite'. A change
+   is left out if the row is frozen before it and after. #}
 {% macro _derive_changes(load, batch) %}
     {% set shape, workspace = load.shape, load.workspace %}
     {% set checks = highwater._unique_key_checks(shape, batch) %}
-    {% set census = highwater._census(load) %}
     {% if batch.replaces_table or not load.run.table %}
         {% set all_rows = "(select *, false as _hw_gone from " ~ batch.rows ~ " as batch)" %}
         {{ return(highwater._changes({
@@ -12,7 +12,6 @@
             "checks": checks,
             "row_count": (batch.totals or {}).read,
             "replaces_all": batch.replaces_table,
-            "census": census,
         })) }}
     {% endif %}
 
@@ -21,20 +20,10 @@
     {% set is_whole_table = batch.scope == "true" and load.plan.reads == "everything" %}
     {% set form = none if is_whole_table else "table" %}
     {% set all_stored = highwater._step(workspace, "stored", in_scope, form) %}
-    {% set is_kept = highwater._is_in_kept_group(load.spec, shape.columns, census) %}
+    {% set frozen = highwater._frozen_now(load) %}
     {% set is_unique = shape.key and load.state.is_trusted %}
-    {% set incoming = highwater._numbered_twins(shape, batch.rows, is_kept, is_unique) %}
-    {% if census and shape.key %}
-        {# A row that has moved to another group was not purged. #}
-        {% set has_moved = highwater._alike(shape.key, "moved", "all_rows") %}
-        {% set is_kept %}
-            (
-                {{ is_kept }}
-                and not exists (select 1 from {{ incoming }} as moved where {{ has_moved }})
-            )
-        {% endset %}
-    {% endif %}
-    {% set stored = highwater._numbered_twins(shape, all_stored, is_kept, is_unique) %}
+    {% set incoming = highwater._numbered_twins(shape, batch.rows, frozen, is_unique) %}
+    {% set stored = highwater._numbered_twins(shape, all_stored, frozen, is_unique) %}
     {% set is_same %}
         {{ highwater._alike(shape.merge_key, "incoming", "stored") }}
         and incoming._hw_twin = stored._hw_twin
@@ -47,6 +36,7 @@
             select
                 {{ highwater._list(shape.columns, "incoming.") }},
                 case
+                    when incoming._hw_frozen and coalesce(stored._hw_frozen, true) then null
                     when stored._hw_twin is null then 'insert'
                     when {{ highwater._differ(shape.compared, "incoming", "stored") }} then 'update'
                     when stored._hw_twins > incoming._hw_twins then 'rewrite'
@@ -57,7 +47,7 @@
             select {{ highwater._list(shape.columns, "stored.") }}, 'delete'
             from {{ stored }} as stored
             left join {{ incoming }} as incoming on {{ is_same }}
-            where incoming._hw_twin is null
+            where incoming._hw_twin is null and not stored._hw_frozen
         ) as compared
         where _hw_action is not null
     {% endset %}
@@ -65,26 +55,33 @@
         "sql": sql,
         "checks": checks,
         "stored": all_stored,
-        "kept": census and "select * from " ~ all_stored ~ " as all_rows where " ~ is_kept,
-        "frozen": census and "select * from " ~ census ~ " where has_grown",
-        "census": census,
+        "kept": frozen and "select * from " ~ stored ~ " as stored where _hw_frozen",
     })) }}
 {% endmacro %}
 
 
-{# The rows that are not kept as they are, each with its number `_hw_twin` among `_hw_twins`. #}
-{% macro _numbered_twins(shape, rows, is_kept, is_unique) %}
+{# `frozen`, once the table is built. An empty table is not, and nor is one built from a sample. #}
+{% macro _frozen_now(load) %}
+    {% set is_sample = load.state.last and not load.state.logged %}
+    {% if is_sample or not load.spec.frozen %} {{ return(none) }} {% endif %}
+    {% set any_row = load.run.prelude ~ "select 1 from " ~ load.run.table %}
+    {{ return(load.spec.frozen if highwater._has_rows(any_row) else none) }}
+{% endmacro %}
+
+
+{# The rows, each with its number `_hw_twin` among `_hw_twins`. #}
+{% macro _numbered_twins(shape, rows, frozen, is_unique) %}
     {% set twins = "partition by " ~ highwater._engine("row_hash", shape.merge_key) | trim %}
     (
         select
             *,
+            {{ highwater._holds(frozen) }} as _hw_frozen,
             {% if is_unique %} 1 as _hw_twin, 1 as _hw_twins
             {% else %}
                 row_number() over ({{ twins }}) as _hw_twin,
                 count(*) over ({{ twins }}) as _hw_twins
             {% endif %}
         from {{ rows }} as all_rows
-        where not {{ is_kept }}
     )
 {% endmacro %}
 

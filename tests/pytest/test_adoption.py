@@ -125,19 +125,8 @@ def test_a_microbatch_model_moves_to_derive_and_keeps_its_purged_days(project):
 
     project.source((1, "a", days[1]), (2, "a", days[2]), (3, "late", days[2]))
     follow = "highwater.changes(source('raw', 'src'), {'day': 'cast(at_time as date)'}, 'at_time')"
-    project.model(f"derive(follows=[{follow}], deletes='keep')", select)
+    frozen = f"day < date '{days[1]:%Y-%m-%d}'"
+    project.model(f"derive(follows=[{follow}], deletes='keep', frozen={frozen!r})", select)
     project.run()
     assert project.rows() == [(0, "a"), (1, "a"), (2, "a"), (3, "late")]
     assert project.log().written == 1
-
-
-def test_a_first_derive_run_that_keeps_purged_rows_deletes_none_unasked(project):
-    project.write("models/m.sql", f"{{{{ config(materialized='table') }}}} select * from {SOURCE}")
-    project.source((1, "a", at("01:00")), (2, "a", at("01:00")), (3, "b", at("02:00")))
-    project.run()
-    project.sql("delete from src where id = 1")
-    follow = "highwater.changes(source('raw', 'src'), 'status', 'at_time')"
-    project.model(f"derive(follows=[{follow}], deletes='keep')", f"select * from {SOURCE}")
-    project.refused("would delete some", "(status=a)")
-    project.run(allow_mass_delete=True)
-    assert project.rows() == [(2, "a"), (3, "b")]

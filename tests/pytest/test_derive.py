@@ -289,38 +289,6 @@ def test_a_backfill_and_a_reconcile_settle_what_a_raw_watermark_missed(project):
     RAW_DAYS.check(project)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("by", [pytest.param("day", marks=pytest.mark.core), "customer"])
-def test_groups_that_a_purge_has_cut_into_keep_their_totals(project, by):
-    mart = Mart(RAW_DAYS.sql.replace("day", by), (RAW_DAYS.follows[0].replace("day", by),), by)
-    mart.write(project, deletes="keep")
-    groups = [1, 2, 2, 3, 3]
-    rows = [order(n, g, day=g, clock=f"{2 * n}:00") for n, g in enumerate(groups)]
-    project.source(*rows, columns=ORDERS)
-    project.run()
-    project.sql("delete from src where id < 2")
-    project.sql("update src set amount = 1 where id = 3")
-    assert "kept 2 rows" in project.run(reconcile=True)
-    project.add(order(9, 2, day=2, clock="12:00"), order(10, 4, 7, day=4, clock="12:00"))
-    assert "left out new rows for 1 group" in project.run_anyway("--full-refresh")
-    assert [total for _, total in project.rows(f"{by}, total")] == [10, 20, 11, 7]
-
-
-def test_an_adopted_table_keeps_the_days_that_were_purged_before(project):
-    stock = "{{ config(materialized='table') }}" + RAW_DAYS.sql.replace(
-        "#src", project.schema + ".src"
-    )
-    project.write("models/m.sql", stock)
-    rows = [order(n, 1, day=day, clock=f"{n}:00") for n, day in enumerate([1, 2, 2, 3])]
-    project.source(*rows, columns=ORDERS)
-    project.run()
-    project.sql("delete from src where id < 2")
-    project.add(order(4, 1, day=3))
-    RAW_DAYS.write(project, deletes="keep")
-    project.run()
-    assert [total for _, total in project.rows("day, total")] == [10, 20, 20]
-
-
 def test_a_stock_model_by_partition_is_adopted_with_no_rebuild(shop):
     body = "select day, amount from {{ ref('orders') }}"
     own = "{% if is_incremental() %} where day >= (select max(day) from {{ this }}) {% endif %}"
@@ -510,31 +478,6 @@ def test_a_table_that_a_watermarked_view_joins_is_watched(project):
     project.sql("update other set city = 'Rome'")
     assert "the source other changed" in project.run()
     assert project.rows("city") == [("Rome",)]
-
-
-def test_a_purge_that_spares_some_rows_is_told_from_an_ordinary_delete(project):
-    RAW_DAYS.write(project, deletes="keep")
-    days = [day for day in range(1, 11) for _ in range(2)]
-    project.source(*[order(n, 1, day=day) for n, day in enumerate(days)], columns=ORDERS)
-    project.run()
-    project.sql("delete from src where id in (1, 3, 16, 18, 19)")
-    project.run(reconcile=True)
-    assert [total for _, total in project.rows("day, total")] == [20] * 8 + [10, 20]
-
-    # The last day was emptied, but not by the purge, so it can fill again.
-    project.add(order(20, 1, 3, day=10, clock="12:00"))
-    project.run()
-    assert project.rows("total", "m where day = date '2020-01-10'") == [(3,)]
-
-
-def test_a_row_that_moves_out_of_a_kept_group_is_not_doubled(project):
-    mart = Mart("select id, day from #src", RAW_DAYS.follows, "id")
-    mart.write(project, deletes="keep")
-    project.source(order(1, 1, clock="01:00"), order(2, 1, day=2), columns=ORDERS)
-    project.run()
-    project.source(order(1, 1, day=3, clock="12:00"), order(2, 1, day=2))
-    project.run()
-    mart.check(project)
 
 
 @pytest.mark.engines("duckdb")

@@ -183,7 +183,7 @@ def test_a_sweeping_change_leaves_a_dropped_column_in_unchanged_rows(shop):
 def test_a_sweeping_change_leaves_the_groups_that_were_purged(shop):
     sql = "select id, cast(at_time as date) as day, amount from #src"
     follows = ("#src, {'day': 'cast(at_time as date)'}, since='at_time'",)
-    Mart(sql, follows, "id").write(shop, deletes="keep")
+    Mart(sql, follows, "id").write(shop, deletes="keep", frozen="id < 86400")
     shop.run("--select", "m")
     shop.sql("delete from src where at_time < '2020-01-01 00:10:00'; update src set amount = 2")
     shop.run("--select", "m", reconcile=True)

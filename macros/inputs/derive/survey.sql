@@ -45,6 +45,10 @@
         {{ return(dict(survey, reason=reason, is_sweeping=true)) }}
     {% endfor %}
 
+    {% if spec.frozen != state.logged.get("frozen", none) %}
+        {{ return(dict(survey, scopes=scopes, reason="as its `frozen` has changed")) }}
+    {% endif %}
+
     {% set survey = dict(survey, scopes=scopes, is_complete=true) %}
     {% set reason = highwater._reason_to_test(changed) %}
     {% if not reason and scopes and highwater._is_most_of_table(run, state.last, scopes) %}

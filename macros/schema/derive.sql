@@ -24,3 +24,28 @@
         {% endfor %}
     {% endfor %}
 {% endmacro %}
+
+
+{# The output columns that a follow goes by. #}
+{% macro _group_columns(follow, columns) %}
+    {{ return(highwater._named(columns, follow.by | map(attribute="name") | list)) }}
+{% endmacro %}
+
+
+{% macro _check_frozen(frozen, shape, sql) %}
+    {% if not highwater._mentioned(frozen, highwater._lower_names(shape.selected)) %}
+        {% set message %}
+            `frozen` names no column of the SELECT. Give a condition on its output:
+            {{ highwater._spelled(shape.selected) }}.
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
+    {% set query %}
+        select {{ highwater._subquery(frozen) }} as frozen
+        from {{ highwater._subquery(sql) }} as model_rows
+    {% endset %}
+    {% set result = highwater._columns_of(query)[0] %}
+    {% if result.kind != "boolean" %}
+        {% do highwater._refuse("`frozen` gives a " ~ result.type ~ ", not true or false.") %}
+    {% endif %}
+{% endmacro %}
