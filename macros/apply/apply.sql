@@ -10,6 +10,7 @@
     {% set rows = highwater._rows_to_write(load, staged.rows) %}
     {% set alters = highwater._alter_statements(run.table, shape.table_columns) if run.table %}
     {% set narrowing = highwater._narrowing_to_replaced(load, staged) %}
+    {% do highwater._mark_unfinished(load, staged.counts) %}
     {% if changes.ledger %} {% do highwater._write_ledger(run, changes.ledger) %} {% endif %}
     {% do highwater._write_record(load, changes, staged, narrowing) %}
     {% do highwater._write_absent_keys(load, staged) %}
@@ -25,6 +26,26 @@
     {% set statements = highwater._engine("write_statements", writes) if has_changes else [] %}
     {% do highwater._run_together(alters + statements, run.has_transaction) %}
     {{ return(highwater._no_rows(run)) }}
+{% endmacro %}
+
+
+{# Rows that commit without their log row leave the log telling of older SQL, files or inputs. If
+   those were then put back, nothing would seem to have changed. So an empty table stands beside the
+   model's until the log is written. #}
+{% macro _mark_unfinished(load, counts) %}
+    {% set run, spec, survey = load.run, load.spec, load.survey %}
+    {% set is_atomic = run.has_transaction and this.database == target.database %}
+    {% set can_be_put_back = survey.may_be_edited
+        or load.select.reads_files
+        or not load.state.is_trusted
+        or (spec.reads == "changes" and not survey.is_guarded) %}
+    {% if is_atomic or spec.keeps_versions or not load.state.last %} {{ return(none) }} {% endif %}
+
+    {% if can_be_put_back and (counts.inserted or counts.updated or counts.deleted) %}
+        {% set marker = highwater._table_beside(this, "unfinished") %}
+        {% do highwater._run("create table if not exists " ~ marker ~ " (nothing integer)") %}
+        {% do highwater._note_created(marker) %}
+    {% endif %}
 {% endmacro %}
 
 

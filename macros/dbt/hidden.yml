@@ -20,6 +20,7 @@ macros:
   - {name: _are_all_recorded, config: *hidden}
   - {name: _as_comment, config: *hidden}
   - {name: _as_list, config: *hidden}
+  - {name: _await_advisory_lock, config: *hidden}
   - {name: _backfill_range, config: *hidden}
   - {name: _backfill_window, config: *hidden}
   - {name: _before_merge, config: *hidden}
@@ -339,6 +340,7 @@ macros:
   - {name: _load_log_statement, config: *hidden}
   - {name: _load_standing, config: *hidden}
   - {name: _loaded_manifests, config: *hidden}
+  - {name: _log_before_post_hooks, config: *hidden}
   - {name: _log_columns, config: *hidden}
   - {name: _log_entry, config: *hidden}
   - {name: _log_table, config: *hidden}
@@ -352,6 +354,7 @@ macros:
   - {name: _lost_keys, config: *hidden}
   - {name: _lower_names, config: *hidden}
   - {name: _mark, config: *hidden}
+  - {name: _mark_unfinished, config: *hidden}
   - {name: _marked_calls, config: *hidden}
   - {name: _markers, config: *hidden}
   - {name: _match_name, config: *hidden}
@@ -461,6 +464,7 @@ macros:
   - {name: _quote, config: *hidden}
   - {name: _quote_problem, config: *hidden}
   - {name: _reached_values, config: *hidden}
+  - {name: _read_committed, config: *hidden}
   - {name: _read_snapshot, config: *hidden}
   - {name: _read_state, config: *hidden}
   - {name: _read_window, config: *hidden}
@@ -691,8 +695,8 @@ macros:
   - {name: _writes, config: *hidden}
   - {name: _yes, config: *hidden}
   - {name: default__hw_append, config: *hidden}
-  - {name: default__hw_await_first_build, config: *hidden}
   - {name: default__hw_base_type, config: *hidden}
+  - {name: default__hw_before_hooks, config: *hidden}
   - {name: default__hw_bucket, config: *hidden}
   - {name: default__hw_comparable, config: *hidden}
   - {name: default__hw_count_keys, config: *hidden}
@@ -740,8 +744,8 @@ macros:
   - {name: duckdb__hw_version_problem, config: *hidden}
   - {name: duckdb__hw_view_definitions, config: *hidden}
   - {name: duckdb__hw_widen_statements, config: *hidden}
-  - {name: postgres__hw_await_first_build, config: *hidden}
   - {name: postgres__hw_base_type, config: *hidden}
+  - {name: postgres__hw_before_hooks, config: *hidden}
   - {name: postgres__hw_comparable, config: *hidden}
   - {name: postgres__hw_create_index, config: *hidden}
   - {name: postgres__hw_create_scratch, config: *hidden}
@@ -755,7 +759,6 @@ macros:
   - {name: postgres__hw_may_insert, config: *hidden}
   - {name: postgres__hw_replace_statements, config: *hidden}
   - {name: postgres__hw_row_hash, config: *hidden}
-  - {name: postgres__hw_run_atomically, config: *hidden}
   - {name: postgres__hw_text, config: *hidden}
   - {name: postgres__hw_traits, config: *hidden}
   - {name: postgres__hw_utf8, config: *hidden}

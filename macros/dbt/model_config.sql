@@ -17,6 +17,14 @@
 {% endmacro %}
 
 
+{# Ends the load straight after dbt's merge. The model's own post-hooks expect no transaction where
+   dbt has none, as `vacuum` does. #}
+{% macro _log_before_post_hooks() %}
+    {% set hook = {"sql": "{{ highwater._after_merge() }}", "transaction": true} %}
+    {% if post_hooks is defined %} {% do post_hooks.insert(0, hook) %} {% endif %}
+{% endmacro %}
+
+
 {% macro _pre_hook_call() %} {{ return("{{ highwater._before_merge() }}") }} {% endmacro %}
 
 

@@ -156,12 +156,13 @@
 {% macro default__hw_append(sql) %} {% do highwater._run(sql) %} {% endmacro %}
 
 
-{# Keeps a second dbt process from loading the same table at once. #}
-{% macro default__hw_lock(name, has_transaction) %} {% endmacro %}
+{# Keeps a second dbt process from loading the same table at once. Returns whether the statements
+   that follow share a transaction. #}
+{% macro default__hw_lock(name) %} {{ return(highwater._has_transaction()) }} {% endmacro %}
 
 
-{# Returns once no other dbt process is giving this table its first build. #}
-{% macro default__hw_await_first_build(relation) %} {% endmacro %}
+{# Readies the session to load this table, before dbt looks for it or runs any hook. #}
+{% macro default__hw_before_hooks(relation) %} {% endmacro %}
 
 
 {% macro default__hw_replace_statements(relation, sql) %}
@@ -175,27 +176,13 @@
 {% endmacro %}
 
 
-{# The statements that make these writes, which apply/writes.sql describes. #}
+{# The statements that make these writes, which apply/writes.sql describes, if none is an update. #}
 {% macro default__hw_write_statements(writes) %}
-    {% set statements = highwater._delete_statements(writes) %}
-    {% if writes.updated %}
-        {% set update %}
-            update {{ writes.table }} as stored
-            set
-                {%- for column in writes.columns %}
-                {{ column.quoted }} = changed.{{ column.quoted }}{{ "," if not loop.last }}
-                {%- endfor %}
-            from ({{ writes.updated }}) as changed
-            where {{ writes.match }}
-        {% endset %}
-        {% do statements.append(update) %}
-    {% endif %}
-
     {% set insert %}
         insert into {{ writes.table }} ({{ highwater._list(writes.columns) }})
         {{ writes.inserted }}
     {% endset %}
-    {{ return(statements + [insert]) }}
+    {{ return(highwater._delete_statements(writes) + [insert]) }}
 {% endmacro %}
 
 

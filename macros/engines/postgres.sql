@@ -18,22 +18,26 @@
 {% endmacro %}
 
 
-{# Only the catalog knows a type's precision and length, so the query becomes a view for a
-   moment. #}
+{# Only the catalog knows a type's precision and length, so the query becomes a view for a moment.
+   That takes one message, as a pooler may give the next to another session. #}
 {% macro postgres__hw_describe(sql) %}
     {% if not highwater._command_writes() %}
         {{ return(highwater._describe_without_writing(sql)) }}
     {% endif %}
     {% set query %}
         create temporary view highwater_describe as {{ sql }};
-        select attname as name, format_type(atttypid, atttypmod) as type
-        from pg_attribute
-        where attrelid = 'pg_temp.highwater_describe'::regclass and attnum > 0
-        order by attnum
+        select set_config('highwater.columns', json_agg(columns order by attnum)::text, true)
+        from (
+            select attnum, attname as name, format_type(atttypid, atttypmod) as type
+            from pg_attribute
+            where attrelid = 'pg_temp.highwater_describe'::regclass and attnum > 0
+        ) as columns;
+        drop view pg_temp.highwater_describe;
+        select *
+        from json_to_recordset(current_setting('highwater.columns')::json)
+            as columns (name text, type text)
     {% endset %}
-    {% set columns = highwater._query(query) %}
-    {% do highwater._run("drop view pg_temp.highwater_describe") %}
-    {{ return(columns) }}
+    {{ return(highwater._query(query)) }}
 {% endmacro %}
 
 
@@ -182,29 +186,43 @@
 {% endmacro %}
 
 
-{# Statements that arrive in one message are one transaction. #}
-{% macro postgres__hw_run_atomically(statements) %}
-    {% do highwater._run(statements | join(";\n")) %}
+{# A session's lock would outlive a failed run behind a pooler, so this one is a transaction's. A
+   run that has none gets one of highwater's own. #}
+{% macro postgres__hw_lock(name) %}
+    {% if highwater._has_transaction() %} {% do highwater._read_committed() %}
+    {% else %}
+        {% do highwater._run("begin isolation level read committed") %}
+        {% do highwater._clean_up_later("commit") %}
+        {% do highwater._log_before_post_hooks() %}
+    {% endif %}
+    {% do highwater._await_advisory_lock(name) %}
+    {{ return(true) }}
 {% endmacro %}
 
 
-{% macro postgres__hw_lock(name, has_transaction) %}
-    {% set key %}
-        hashtext({{ highwater._literal("highwater " ~ name) }})
-    {% endset %}
-    {% if has_transaction %} {% do highwater._run("select pg_advisory_xact_lock(" ~ key ~ ")") %}
-    {% else %}
-        {% do highwater._run("select pg_advisory_lock(" ~ key ~ ")") %}
-        {% do highwater._clean_up_later("select pg_advisory_unlock(" ~ key ~ ")") %}
+{% macro _await_advisory_lock(name) %}
+    {% set key = highwater._literal("highwater " ~ name) %}
+    {% do highwater._run("select pg_advisory_xact_lock(hashtext(" ~ key ~ "))") %}
+{% endmacro %}
+
+
+{# At a stricter level, a run that has waited would not see what it waited for. #}
+{% macro _read_committed() %}
+    {% set level = highwater._query("show transaction_isolation")[0].transaction_isolation %}
+    {% if level != "read committed" and highwater._has_transaction() %}
+        {% do highwater._run("commit; begin isolation level read committed") %}
     {% endif %}
 {% endmacro %}
 
 
 {# dbt decides between creating and merging before any hook could wait for the lock. #}
-{% macro postgres__hw_await_first_build(relation) %}
-    {% do highwater.postgres__hw_lock(highwater._logged_name(relation), false) %}
-    {% if highwater.postgres__hw_exists(relation) %}
-        {% do highwater._note_created(relation.incorporate(type="table")) %}
+{% macro postgres__hw_before_hooks(relation) %}
+    {% do highwater._read_committed() %}
+    {% if not highwater._exists(relation) %}
+        {% do highwater._await_advisory_lock(highwater._logged_name(relation)) %}
+        {% if highwater.postgres__hw_exists(relation) %}
+            {% do highwater._note_created(relation.incorporate(type="table")) %}
+        {% endif %}
     {% endif %}
 {% endmacro %}
 

@@ -9,7 +9,6 @@
 
     {% do highwater._open_sql_header() %}
     {% set run = highwater._real_run(compiled.spec) %}
-    {% do highwater._engine("lock", run.logged_name, run.has_transaction) %}
     {% if run.is_trial and run.table %}
         {% set outcome = {"rows": highwater._no_rows(run), "entry": none} %}
     {% else %} {% set outcome = highwater._load(run, compiled.spec, select) %}
@@ -30,11 +29,15 @@
         {% for expression in outcome.indexes %}
             {% do highwater._engine("create_index", this, expression) %}
         {% endfor %}
-        {% if outcome.run.has_transaction and this.database != target.database %}
-            {# One transaction cannot write to two databases. The next run notices a missing row. #}
-            {% do highwater._commit() %}
-        {% endif %}
+        {# One transaction cannot write to two databases. #}
+        {% set is_apart = outcome.run.has_transaction and this.database != target.database %}
+        {% if is_apart %} {% do highwater._commit() %} {% endif %}
         {% do highwater._write_log(outcome.entry) %}
+        {% set marker = highwater._table_beside(this, "unfinished") %}
+        {% if highwater._exists(marker) %}
+            {% if is_apart %} {% do highwater._commit() %} {% endif %}
+            {% do highwater._drop_beside(marker) %}
+        {% endif %}
         {% do highwater._hand_over("logged entry", outcome.entry) %}
     {% else %}
         {% do log("highwater: " ~ outcome.run.model ~ " trial run: nothing loaded", info=true) %}

@@ -1,8 +1,7 @@
 {# Comes before a writer first renders its call block. See dbt/both_selects.sql for the result. #}
 {% macro _begin_model() %}
-    {% set builds = execute and highwater._command_builds() and not highwater._in_unit_test() %}
-    {% if builds and not highwater._exists(this) %}
-        {% do highwater._engine("await_first_build", this) %}
+    {% if execute and highwater._command_builds() and not highwater._in_unit_test() %}
+        {% do highwater._engine("before_hooks", this) %}
     {% endif %}
     {{ return(highwater._begin_windowed_select()) }}
 {% endmacro %}

@@ -78,7 +78,10 @@
         {% endif %}
     {% endif %}
 
-    {% set has_transaction = highwater._has_transaction() %}
+    {% set has_transaction = highwater._engine("lock", run.logged_name) %}
+    {% if not highwater._exists(this) and highwater._engine("exists", this) %}
+        {% do highwater._refuse("another dbt process has just built its table. Run it again.") %}
+    {% endif %}
     {{ return(dict(run, is_dry=false, sees_inputs=true, has_transaction=has_transaction)) }}
 {% endmacro %}
 

@@ -1,5 +1,5 @@
-{# A table that highwater keeps beside a model's. `kind` is "ledger", "changes", "absent" or
-   "groups". PostgreSQL would cut a name of over 63 bytes short. #}
+{# A table that highwater keeps beside a model's. `kind` is "ledger", "changes", "absent",
+   "unfinished" or "groups". PostgreSQL would cut a name of over 63 bytes short. #}
 {% macro _table_beside(table, kind) %}
     {% set own_name, suffix = table.identifier, "__highwater_" ~ kind %}
     {% set hash = local_md5(own_name)[:8] %}

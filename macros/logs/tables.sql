@@ -9,7 +9,7 @@
     {% set exists = highwater._exists(table) %}
     {% if exists and not highwater._missing_log_columns(name) %} {{ return(none) }} {% endif %}
 
-    {% do highwater._engine("lock", "logs", highwater._has_transaction()) %}
+    {% do highwater._engine("lock", "logs") %}
     {% do highwater._ensure_schema(table) %}
     {% set columns = highwater._log_columns(name) %}
     {% do highwater._run("create table if not exists " ~ table ~ " (" ~ columns ~ ")") %}

@@ -11,8 +11,7 @@
     {% do highwater._create_log("delta") %}
     {% set exists = highwater._exists(mirror) %}
     {% if not exists %} {% do highwater._ensure_schema(mirror) %} {% endif %}
-    {% set has_transaction = highwater._has_transaction() %}
-    {% do highwater._engine("lock", highwater._logged_name(mirror), has_transaction) %}
+    {% set has_transaction = highwater._engine("lock", highwater._logged_name(mirror)) %}
 
     {% set deltas = highwater._verified_deltas(paths, relations) %}
     {% set earlier = highwater._loaded_manifests(mirror) if exists else [] %}

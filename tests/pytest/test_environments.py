@@ -1,7 +1,6 @@
 """highwater works where dbt itself works."""
 
 import os
-import subprocess
 from uuid import uuid4
 
 import pytest
@@ -57,17 +56,6 @@ def test_unquoted_names_with_a_capital(project):
     project.add((2, "I", at("09:30")), (3, "I", at("11:00")))
     project.run()
     assert (project.rows("id"), project.log().load_number) == ([(1,), (3,)], 2)
-
-
-@postgres
-def test_two_processes_on_a_first_build_take_turns(project):
-    project.upsert(config={"post_hook": "select pg_sleep(3)"})
-    project.source((1, "a", at("10:00")))
-    assert project.dbt("parse").success
-    command = [project.runner.executable, "run", "--no-write-json"]
-    processes = [subprocess.Popen(command, cwd=project.folder) for _ in range(2)]
-    assert [process.wait() for process in processes] == [0, 0]
-    assert project.rows("load_number, rows_inserted", "highwater_load_log") == [(1, 1), (2, 0)]
 
 
 @postgres

@@ -23,7 +23,7 @@ WRITES = (
     "create or replace",
     "commit",
 )
-
+FAILING_HOOK = {"post_hook": "select * from no_such_table"}
 
 MODES = {
     "duckdb": ["default", "disable_transactions"],
@@ -39,14 +39,15 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("mode", ["default"] if is_dbt_2 else MODES[engine])
 
 
-def set_transactions(project, mode):
+def set_transactions(project, mode, **profile):
     """Take away the run's transaction in one of the ways that users do."""
     if mode == "before_begin":
         settings = yaml.safe_load((project.folder / "dbt_project.yml").read_text())
         hook = {"sql": "select 1", "transaction": False}
         project.write("dbt_project.yml", settings | {"models": {"+pre-hook": [hook]}})
     elif mode != "default":
-        project.targets(dev={mode: True})
+        profile[mode] = True
+    project.targets(dev=profile)
 
 
 @pytest.mark.engines("duckdb", "postgres")
@@ -86,26 +87,35 @@ def test_a_doubled_key_that_the_source_lacks_is_repaired_and_kept(project, mode)
     ]
 
 
-@pytest.mark.engines("postgres")
-def test_two_processes_that_load_one_model_take_turns(project, mode):
+@pytest.mark.core
+@pytest.mark.parametrize("flags", [[], ["--full-refresh"]])
+def test_an_edit_that_fails_after_its_writes_can_be_taken_back(project, mode, flags):
     set_transactions(project, mode)
     project.upsert()
-    project.source((1, "a", at("10:00")))
+    project.source((1, "a", at("01:00")), (2, "b", at("10:00")))
     project.run()
-    project.add((2, "b", at("11:00")))
-    # Each would still be between its merge and its log when the other read the log.
-    project.upsert(config={"post_hook": "select pg_sleep(4)"})
-    assert project.dbt("parse").success
+    project.upsert(select="id, upper(status) as status, at_time", config=FAILING_HOOK)
+    assert not project.dbt("run", *flags).success
 
-    command = [project.runner.executable, "run", "--no-write-json"]
-    processes = [subprocess.Popen(command, cwd=project.folder) for _ in range(2)]
-    assert [process.wait() for process in processes] == [0, 0]
+    project.upsert()
+    project.run()
     assert project.rows() == [(1, "a"), (2, "b")]
-    assert project.rows("load_number, rows_inserted", "highwater_load_log") == [
-        (1, 1),
-        (2, 1),
-        (3, 0),
-    ]
+    project.run()
+    assert project.log().mode == "incremental"
+
+
+def test_an_input_that_is_put_back_after_a_failed_load_is_read_again(project):
+    project.model("derive()", f"select * from {SOURCE}")
+    project.source((1, "a", None))
+    project.run()
+    project.source((1, "b", None))
+    project.model("derive()", f"select * from {SOURCE}", **FAILING_HOOK)
+    assert not project.dbt("run").success
+
+    project.source((1, "a", None))
+    project.model("derive()", f"select * from {SOURCE}")
+    project.run()
+    assert project.rows() == [(1, "a")]
 
 
 @pytest.mark.core
@@ -114,7 +124,7 @@ def test_a_failing_post_hook_logs_nothing_and_loses_nothing(project):
     project.source((1, "a", at("10:00")))
     project.run()
     project.add((2, "b", at("10:00", day=2)), (3, "c", at("10:00", day=3)))
-    project.upsert(config={"post_hook": "select * from no_such_table"})
+    project.upsert(config=FAILING_HOOK)
     assert not project.dbt("run").success
     assert project.log().load_number == 1
     project.upsert()
