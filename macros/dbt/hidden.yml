@@ -225,6 +225,7 @@ macros:
   - {name: _gaps, config: *hidden}
   - {name: _given, config: *hidden}
   - {name: _given_own_table, config: *hidden}
+  - {name: _greatest_sound_id, config: *hidden}
   - {name: _greatest_stamp, config: *hidden}
   - {name: _group_by_parquet_schema, config: *hidden}
   - {name: _group_columns, config: *hidden}
@@ -277,6 +278,7 @@ macros:
   - {name: _integer_types, config: *hidden}
   - {name: _is_after, config: *hidden}
   - {name: _is_awaited, config: *hidden}
+  - {name: _is_far_beyond, config: *hidden}
   - {name: _is_file_in, config: *hidden}
   - {name: _is_first, config: *hidden}
   - {name: _is_first_full_view, config: *hidden}

@@ -32,7 +32,8 @@
     {% do highwater._check_declared_schema(run, shape) %}
     {% do highwater._check_snapshot_time(run, plan.snapshot) %}
     {% set batch = highwater._stage_batch(load) %}
-    {% set watermark = highwater._settle_watermark(load, batch.totals.greatest) %}
+    {% set watermark = highwater._settle_watermark(load, batch.all_rows, batch.totals.greatest) %}
+    {% set load = dict(load, watermark=watermark) %}
     {% set changes = writer(load, batch) %}
     {% set staged = highwater._stage_changes(load, batch, changes) %}
 
@@ -50,7 +51,7 @@
 
     {# Every check has passed. Nothing stored was touched until here. #}
     {% set rows = highwater._apply(load, changes, staged) %}
-    {{ return(highwater._outcome(load, rows, batch, dict(staged, drift=drift), watermark)) }}
+    {{ return(highwater._outcome(load, rows, batch, dict(staged, drift=drift))) }}
 {% endmacro %}
 
 

@@ -2,17 +2,17 @@
      rows     a query for the rows that dbt is to write
      entry    for the log and the load's line; see logs/write.sql
      indexes  the expressions to index, if the table is new or has changed #}
-{% macro _outcome(load, rows, batch, staged, watermark) %}
+{% macro _outcome(load, rows, batch, staged) %}
     {% set state, stamp, shape, counts = load.state, load.stamp, load.shape, staged.counts %}
     {% set earliest = counts.get("earliest", none) %}
-    {% set checked_stamp = stamp if watermark.is_checked else none %}
+    {% set checked_stamp = stamp if load.watermark.is_checked else none %}
     {% set entry = highwater._load_entry(load, {
         "stamp": stamp,
-        "watermark_after": watermark.value,
+        "watermark_after": load.watermark.value,
         "definition": highwater._definition(load, checked_stamp, staged.strays),
         "filled": highwater._lower_names(shape.selected),
         "counts": dict(counts, delete_events=batch.delete_events, **batch.totals),
-        "notes": highwater._count_notes(load.spec, counts, staged.strays, batch.replaces_table),
+        "notes": highwater._count_notes(load, batch, staged),
         "warning": highwater._count_warning(counts),
         "drift": staged.drift,
         "lateness": earliest and highwater._stamp_distance(stamp, earliest, state.watermark),
@@ -21,15 +21,20 @@
 {% endmacro %}
 
 
-{% macro _count_notes(spec, counts, strays, replaces_table) %}
+{% macro _count_notes(load, batch, staged) %}
+    {% set counts, strays = staged.counts, staged.strays %}
     {% set notes %}
-        {% if replaces_table %}
+        {% if highwater._is_far_beyond(load.stamp, batch.totals.greatest, load.watermark.value) %}
+            The watermark stays at {{ load.watermark.value }}, as {{ batch.totals.greatest }} is far
+            beyond it and may be a mistake.
+        {% endif %}
+        {% if batch.replaces_table %}
             It replaced all {{ highwater._plural(counts.replaced, "row") }}, as that is faster than
             comparing so many changes.
         {% endif %}
         {% if counts.kept %}
             It kept {{ highwater._plural(counts.kept, "row") }}
-            {{ "that `frozen` covers" if spec.frozen else "that the source lacks" }}.
+            {{ "that `frozen` covers" if load.spec.frozen else "that the source lacks" }}.
         {% endif %}
         {% if counts.older %}
             It skipped {{ highwater._plural(counts.older, "new event") }} older than the stored row.

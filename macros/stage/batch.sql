@@ -1,5 +1,6 @@
 {# The batch is the window's rows, staged so that every later step sees the same ones. It has:
      rows            what to select them from
+     all_rows        the same with those that a comparison has found unchanged
      scope           a condition for the stored rows that they are to be compared with
      has_repeats     two of them may be alike in the shape's identity
      key_count       how many identities they have
@@ -17,10 +18,11 @@
         {% set copy = highwater._step(load.workspace, "copy", source, "table") %}
         {% set source = "select * from " ~ copy %}
     {% endif %}
+    {% set all_rows = highwater._subquery(source) %}
     {% set comparison = highwater._compare_first(load, source) %}
     {% if comparison %}
         {% set source %}
-            select * from ({{ source }}) as all_rows where {{ comparison.scope }}
+            select * from {{ all_rows }} as all_rows where {{ comparison.scope }}
         {% endset %}
     {% endif %}
     {% set form = "view" if is_copied or load.survey.can_read_twice else "table" %}
@@ -37,6 +39,7 @@
 
     {{ return({
         "rows": rows,
+        "all_rows": all_rows if comparison else rows,
         "scope": comparison.scope if comparison else "true",
         "has_repeats": counts.key_count | int != counts.row_count | int,
         "key_count": counts.key_count | int,

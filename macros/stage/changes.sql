@@ -49,7 +49,10 @@
 
 {# The copies of a doubled key that are dropped are `collapsed`, and count as deleted too. #}
 {% macro _count_changes(load, changes, rows) %}
-    {% set has_lateness = load.plan.is_trusted and load.plan.reads != "range"
+    {% set was_stray = highwater._is_far_beyond(
+        load.stamp, load.state.watermark, load.watermark.value
+    ) %}
+    {% set has_lateness = load.plan.is_trusted and load.plan.reads != "range" and not was_stray
         and not load.plan.reason and load.stamp and load.state.watermark is not none %}
     {% set query %}
         select

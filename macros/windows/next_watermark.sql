@@ -1,6 +1,6 @@
 {# The watermark that this load leaves: its `value`, and whether it `is_checked` against the source.
-   A history's is the time of its latest snapshot. #}
-{% macro _settle_watermark(load, greatest) %}
+   A history's is the time of its latest snapshot. `rows` are all that the load has read. #}
+{% macro _settle_watermark(load, rows, greatest) %}
     {% set run, state, stamp, snapshot = load.run, load.state, load.stamp, load.plan.snapshot %}
     {% if run.is_trial or not (stamp or snapshot) %}
         {{ return({"value": none, "is_checked": false}) }}
@@ -9,7 +9,9 @@
         {{ return({"value": latest, "is_checked": false}) }}
     {% endif %}
 
-    {% set watermark = highwater._next_watermark(state, load.plan, stamp, greatest) %}
+    {% set watermark = highwater._next_watermark(
+        state.watermark, load.plan.reads, stamp, rows, greatest
+    ) %}
     {% if watermark is none %} {{ return({"value": none, "is_checked": false}) }}
     {% elif watermark == state.watermark and stamp.sql == state.stamp.sql %}
         {{ return({"value": watermark, "is_checked": state.is_stamp_checked}) }}
@@ -23,13 +25,13 @@
 {% endmacro %}
 
 
-{# A whole read starts the watermark afresh, so a stray id stops counting once its row is gone. #}
-{% macro _next_watermark(state, plan, stamp, greatest) %}
-    {% if plan.reads == "everything" or state.watermark is none %}
-        {{ return(none if plan.reads == "range" else greatest) }}
-    {% elif plan.reads == "window" and greatest is not none %}
-        {% set is_later = highwater._is_later(stamp, greatest, state.watermark) %}
-        {{ return(greatest if is_later else state.watermark) }}
+{# A whole read starts the watermark afresh. `reads` is as in a plan. #}
+{% macro _next_watermark(before, reads, stamp, rows, greatest) %}
+    {% if reads == "range" or reads == "nothing" %} {{ return(before) }}
+    {% elif reads == "everything" or before is none %}
+        {{ return(highwater._greatest_sound_id(stamp, rows, greatest)) }}
+    {% elif greatest is none or not highwater._is_later(stamp, greatest, before) %}
+        {{ return(before) }}
     {% endif %}
-    {{ return(state.watermark) }}
+    {{ return(highwater._greatest_sound_id(stamp, rows, greatest, before)) }}
 {% endmacro %}

@@ -153,6 +153,9 @@
         from {{ run.table }}
     {% endset %}
     {% set watermark = highwater._query(query)[0].watermark %}
+    {% if not run.is_unit_test %}
+        {% set watermark = highwater._greatest_sound_id(stamp, run.table, watermark) %}
+    {% endif %}
     {% if watermark is none %} {{ return({"stamp": stamp}) }} {% endif %}
     {{ return(highwater._checked_watermark(run, select, stamp, watermark)) }}
 {% endmacro %}

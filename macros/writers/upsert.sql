@@ -98,7 +98,8 @@
 
 
 {# A stored version that was still in the future at the last load does not count, or no correction
-   could land. A number can be told to be in the future if the window makes a time of it. #}
+   could land. A number is in the future if the window makes such a time of it, or if the watermark
+   was held under it. #}
 {% macro _has_believable_version(load) %}
     {% set window, first = load.select.window, load.shape.order[0] %}
     {% set zone = window.timezone if window else "UTC" %}
@@ -109,8 +110,10 @@
         {% endif %}
     {% endif %}
 
-    {% if version.type in [none, "id"] or load.plan.reads == "range" %}
-        {{ return("true") }}
+    {% if load.plan.reads == "range" %} {{ return("true") }}
+    {% elif version.type == "id" and version.sql == "stored._hw_stamp" and load.state.watermark %}
+        {{ return(version.sql ~ " <= " ~ highwater._stamp_literal("id", load.state.watermark)) }}
+    {% elif version.type in [none, "id"] %} {{ return("true") }}
     {% endif %}
     {% set last_loaded_at = (load.state.last or load.run).started_at %}
     {{ version.sql }} <= {{ highwater._time_as_stamp(version, last_loaded_at) }}

@@ -7,17 +7,17 @@
     {% set before = progress.get("watermark", none) %}
     {% set in_window = highwater._since_window(follow, stamp, before) %}
 
+    {% set read = highwater._input_where(follow, "true" if starts_afresh else in_window) %}
     {% set query %}
         select
             {{ highwater._stamp_text(stamp, highwater._greatest_stamp(stamp, run.started_at)) }}
                 as greatest,
             count(*) as row_count
-        from {{ follow.input }} as input_rows
-        where {{ "true" if starts_afresh else in_window }}
+        from {{ read }} as input_rows
     {% endset %}
     {% set found = highwater._query(query)[0] %}
-    {% set plan = {"reads": "everything" if starts_afresh else "window"} %}
-    {% set after = highwater._next_watermark({"watermark": before}, plan, stamp, found.greatest) %}
+    {% set reads = "everything" if starts_afresh else "window" %}
+    {% set after = highwater._next_watermark(before, reads, stamp, read, found.greatest) %}
 
     {% set in_next_window = highwater._since_window(follow, stamp, after) %}
     {% set next_window = highwater._input_where(follow, in_next_window) %}
