@@ -1,5 +1,5 @@
 name: highwater
-version: "0.2.0"
+version: "0.3.0"
 profile: highwater
 require-dbt-version: [">=1.11.0", "<3.0.0"]
 

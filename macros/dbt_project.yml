@@ -1,6 +1,6 @@
 # The package alone. The repository's root is the reference project, which shares this folder.
 name: highwater
-version: "0.2.0"
+version: "0.3.0"
 require-dbt-version: [">=1.11.0", "<3.0.0"]
 
 # From the top down: a macro calls only those of its own folder, and of the folders after it.

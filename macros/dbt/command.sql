@@ -33,10 +33,31 @@
         {{ return(invocation_args_dict.get("sample") is not none) }}
     {% endif %}
 
-    {# dbt 2 tells macros of a sample only through the command line itself. #}
-    {% set command = invocation_args_dict.invocation_command %}
     {% set variable = env_var("DBT_SAMPLE", "") or env_var("DBT_ENGINE_SAMPLE", "") %}
-    {{ return(" --sample" in command or " --with-sample" in command or variable != "") }}
+    {% set has_flag = highwater._command_has(["--sample", "--with-sample"]) %}
+    {{ return(has_flag or variable != "" or graph.get("highwater sample", false)) }}
+{% endmacro %}
+
+
+{# dbt 2 has no flag for a sample, and when a program runs it the command line is that program's.
+   But in a hook, a sampled node's name comes with its filter. #}
+{% macro _look_for_sample() %}
+    {% set nodes = graph.sources.values() | list + graph.nodes.values() | list %}
+    {% for node in nodes if node.config.get("event_time") and node.resource_type != "seed" %}
+        {% if node.resource_type == "source" %}
+            {% set name = builtins.source(node.source_name, node.name) %}
+        {% else %}
+            {% set name = builtins.ref(node.package_name, node.name, v=node.get("version")) %}
+        {% endif %}
+        {% set filter = " where " ~ node.config.event_time ~ " >= '" %}
+        {{ return(graph.update({"highwater sample": filter in name | string})) }}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _command_has(options) %}
+    {% set words = invocation_args_dict.invocation_command.replace("=", " ").split(" ") %}
+    {{ return(options | select("in", words) | list | length > 0) }}
 {% endmacro %}
 
 
@@ -48,8 +69,7 @@
 {% macro _target_flag() %}
     {% set is_given = invocation_args_dict.get("target", none) %}
     {% if highwater._on_dbt_2() %}
-        {% set words = invocation_args_dict.invocation_command.replace("=", " ").split(" ") %}
-        {% set is_given = "--target" in words or "-t" in words %}
+        {% set is_given = highwater._command_has(["--target", "-t"]) %}
     {% endif %}
     {{ return(" --target " ~ target.name if is_given else "") }}
 {% endmacro %}

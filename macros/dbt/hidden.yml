@@ -88,6 +88,7 @@ macros:
   - {name: _columns_problem, config: *hidden}
   - {name: _command_builds, config: *hidden}
   - {name: _command_flags, config: *hidden}
+  - {name: _command_has, config: *hidden}
   - {name: _command_shows, config: *hidden}
   - {name: _command_tests, config: *hidden}
   - {name: _command_writes, config: *hidden}
@@ -350,6 +351,7 @@ macros:
   - {name: _logged_stamp, config: *hidden}
   - {name: _logic, config: *hidden}
   - {name: _logic_outline, config: *hidden}
+  - {name: _look_for_sample, config: *hidden}
   - {name: _lookback, config: *hidden}
   - {name: _lookback_for, config: *hidden}
   - {name: _lookback_standing, config: *hidden}
@@ -700,6 +702,7 @@ macros:
   - {name: default__hw_base_type, config: *hidden}
   - {name: default__hw_before_hooks, config: *hidden}
   - {name: default__hw_bucket, config: *hidden}
+  - {name: default__hw_check_database, config: *hidden}
   - {name: default__hw_comparable, config: *hidden}
   - {name: default__hw_count_keys, config: *hidden}
   - {name: default__hw_create_index, config: *hidden}
@@ -724,6 +727,7 @@ macros:
   - {name: default__hw_version_problem, config: *hidden}
   - {name: default__hw_with_zone, config: *hidden}
   - {name: default__hw_write_statements, config: *hidden}
+  - {name: duckdb__hw_check_database, config: *hidden}
   - {name: duckdb__hw_comparable, config: *hidden}
   - {name: duckdb__hw_count_keys, config: *hidden}
   - {name: duckdb__hw_create_scratch, config: *hidden}
@@ -769,6 +773,7 @@ macros:
   - {name: postgres__hw_widen_statements, config: *hidden}
   - {name: trino__hw_append, config: *hidden}
   - {name: trino__hw_bucket, config: *hidden}
+  - {name: trino__hw_check_database, config: *hidden}
   - {name: trino__hw_create_scratch, config: *hidden}
   - {name: trino__hw_describe, config: *hidden}
   - {name: trino__hw_hex_to_integer, config: *hidden}

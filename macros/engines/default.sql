@@ -58,6 +58,10 @@
 {% macro default__hw_traits() %} {{ return({"adapter": none, "has": []}) }} {% endmacro %}
 
 
+{# Refuses a database in which no load could work. #}
+{% macro default__hw_check_database(database) %} {% endmacro %}
+
+
 {# The type that a table keeps for a value of this type. #}
 {% macro default__hw_storable(type) %} {{ return(type) }} {% endmacro %}
 

@@ -23,6 +23,21 @@
 {% endmacro %}
 
 
+{% macro duckdb__hw_check_database(database) %}
+    {% set on_motherduck %}
+        select 1 from duckdb_databases()
+        where database_name = {{ highwater._literal(database) }} and type = 'motherduck'
+    {% endset %}
+    {% if highwater._has_rows(on_motherduck) %}
+        {% set message %}
+            {{ database }} is on MotherDuck, where a write cannot read the temporary tables that a
+            load works in. Keep highwater's tables and logs in a DuckDB file.
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endif %}
+{% endmacro %}
+
+
 {% macro duckdb__hw_has_outside_storage() %}
     {{ return(highwater._has_rows("select 1 from duckdb_databases() where type <> 'duckdb'")) }}
 {% endmacro %}

@@ -3,6 +3,21 @@
 {% endmacro %}
 
 
+{% macro trino__hw_check_database(database) %}
+    {% set query %}
+        select connector_name from system.metadata.catalogs
+        where catalog_name = {{ highwater._literal(database | lower) }}
+    {% endset %}
+    {% for row in highwater._query(query) if row.connector_name != "iceberg" %}
+        {% set message %}
+            the catalog {{ database }} uses Trino's {{ row.connector_name }} connector. highwater's
+            tables and logs need Iceberg's merge and its timestamps. A source may be in any catalog.
+        {% endset %}
+        {% do highwater._refuse(message) %}
+    {% endfor %}
+{% endmacro %}
+
+
 {% macro trino__hw_view_definitions(relations) %}
     {% for relation in relations %}
         {{ "union all" if not loop.first }}

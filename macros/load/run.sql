@@ -78,6 +78,7 @@
         {% endif %}
     {% endif %}
 
+    {% if not run.table %} {% do highwater._engine("check_database", this.database) %} {% endif %}
     {% set has_transaction = highwater._engine("lock", run.logged_name) %}
     {% if not highwater._exists(this) and highwater._engine("exists", this) %}
         {% do highwater._refuse("another dbt process has just built its table. Run it again.") %}

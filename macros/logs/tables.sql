@@ -9,6 +9,7 @@
     {% set exists = highwater._exists(table) %}
     {% if exists and not highwater._missing_log_columns(name) %} {{ return(none) }} {% endif %}
 
+    {% do highwater._engine("check_database", table.database) %}
     {% do highwater._engine("lock", "logs") %}
     {% do highwater._ensure_schema(table) %}
     {% set columns = highwater._log_columns(name) %}

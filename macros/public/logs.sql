@@ -8,6 +8,7 @@
         {% do highwater._create_log("health") %}
         {% if highwater._engine_has("files") %} {% do highwater._create_log("file") %} {% endif %}
         {% do highwater._engine("open_scratch") %}
+        {% if highwater._on_dbt_2() %} {% do highwater._look_for_sample() %} {% endif %}
     {% endif %}
     {{ return("") }}
 {% endmacro %}

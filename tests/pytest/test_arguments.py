@@ -125,6 +125,28 @@ def test_another_adapter_is_told_that_it_is_unsupported(project):
     assert "the snowflake adapter is not supported" in project.dbt("parse").output
 
 
+@pytest.mark.engines("duckdb")
+def test_motherduck_is_refused(project):
+    """The catalog's function is mocked, as MotherDuck is a service."""
+    project.sql("""
+        create macro duckdb_databases() as table
+        select * replace ('motherduck' as type) from system.main.duckdb_databases()
+    """)
+    project.upsert()
+    assert "is on MotherDuck" in project.dbt("run").output
+    assert project.tables() == set()
+
+
+@pytest.mark.engines("trino")
+@pytest.mark.parametrize("holds", ["the logs", "the table"])
+def test_a_trino_catalog_that_is_not_iceberg_is_refused(project, holds):
+    project.source((1, "a", at("10:00")))
+    project.upsert(config={"database": "memory"})
+    if holds == "the logs":
+        project.targets(dev={"database": "memory"})
+    assert "the catalog memory uses Trino's memory connector" in project.dbt("run").output
+
+
 @pytest.mark.dbt2
 @pytest.mark.parametrize("setting", ["fail", "sync_all_columns"])
 def test_a_setting_that_dbt_2_gets_wrong_is_refused(project, setting):

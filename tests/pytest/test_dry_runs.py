@@ -1,13 +1,14 @@
+import shutil
+
 import pytest
 import yaml
-from harness import SOURCE, at
+from harness import ROOT, SOURCE, Project, at
 
 SAMPLE = ["--sample", '{"start": "2020-01-01 11:00:00", "end": "2020-01-02 00:00:00"}']
 ROWS = [(1, "a", at("01:00")), (2, "b", at("12:00"))]
 
 
-@pytest.fixture
-def models(project):
+def write_models(project):
     """One model for each writer, on a staging view that --sample can filter."""
     project.source(*ROWS)
     project.write(
@@ -20,6 +21,11 @@ def models(project):
     feed = body.replace("*", "*, 'I' as op") + window
     project.model("apply_changes('op', 'at_time', 'hard')", feed, "feed", unique_key="id")
     return ["m", "soft", "past", "feed"]
+
+
+@pytest.fixture
+def models(project):
+    return write_models(project)
 
 
 def stored(project):
@@ -45,6 +51,25 @@ def test_a_trial_run_on_a_new_warehouse_hides_nothing_from_the_next(project, mod
     project.run()
     for name in models:
         assert project.rows("id", name) == [(1,), (2,)]
+
+
+@pytest.mark.dbt2
+def test_a_sample_is_seen_when_the_command_line_is_another_program(runner, tmp_path):
+    project = Project(tmp_path, "duckdb", runner)
+    project.reset()
+    package = shutil.copytree(ROOT / "macros", tmp_path / "copy")
+    project.write("packages.yml", {"packages": [{"local": str(package)}]})
+    (tmp_path / "dbt_packages/highwater").unlink()
+    command, own_line = package / "dbt/command.sql", "invocation_args_dict.invocation_command"
+    assert own_line in command.read_text()
+    command.write_text(command.read_text().replace(own_line, "'python flow.py --sample-rate 2'"))
+
+    write_models(project)
+    project.run()
+    assert project.rows("id", "past") == [(1,), (2,)]
+    before = stored(project)
+    assert "past trial run" in project.run(*SAMPLE)
+    assert stored(project) == before
 
 
 def test_a_view_left_empty_by_a_trial_run_deletes_nothing(project, models):

@@ -169,3 +169,12 @@ def test_a_snapshot_is_whole_even_if_its_rows_differ_on_each_read(project):
     rows = [(n, "a") for n in range(20)]
     snapshots(project, rows, rows)
     assert project.rows(table="m where until_ts is null") == rows
+
+
+def test_a_changed_type_is_refused_with_no_advice_to_drop_the_history(project):
+    project.history(key="id")
+    project.source((1, "a", at("10:00")))
+    project.run()
+    project.history("id, status, id as at_time", key="id")
+    result = project.dbt("run")
+    assert "alter the table yourself" in result.output and "drop" not in result.output.lower()

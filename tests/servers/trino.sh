@@ -50,6 +50,7 @@ iceberg.catalog.type=TESTING_FILE_METASTORE
 hive.metastore.catalog.dir=file://$dir/tables
 iceberg.extended-statistics.enabled=false
 CONF
+    echo connector.name=memory > "$node/etc/catalog/memory.properties"
     # The launcher's wrapper wants a program called python, and the Java installed beside it.
     PATH=$prefix/bin:$PATH python3 "$prefix/opt/trino-server/bin/launcher.py" run \
         --etc-dir "$node/etc" --data-dir "$node" > "$dir/$1.log" 2>&1 &
@@ -85,9 +86,9 @@ read -r TRINO_PORT worker_port <<< "$(free_ports 2)"
 export TRINO_HOST=127.0.0.1 TRINO_PORT TRINO_USER=highwater TRINO_CATALOG=iceberg
 unset TRINO_PASSWORD
 
-# Loading one plugin instead of all of them saves most of the start-up time.
+# Loading two plugins instead of all of them saves most of the start-up time.
 mkdir "$dir/plugins" "$dir/tables"
-ln -s "$prefix/opt/trino-server/plugin/iceberg" "$dir/plugins/"
+ln -s "$prefix"/opt/trino-server/plugin/{iceberg,memory} "$dir/plugins/"
 
 echo "Starting Trino on port $TRINO_PORT" >&2
 start_node coordinator "$TRINO_PORT" coordinator=true node-scheduler.include-coordinator=false
