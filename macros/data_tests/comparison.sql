@@ -36,7 +36,7 @@
 
 
 {% macro _check_comparable(node, table, source) %}
-    {% set problem %}
+    {% call highwater._refuse_any() %}
         {% if not node %}
             matches_source tests a model.
             Put it on the model, and name the other table in `source`.
@@ -44,8 +44,7 @@
             matches_source cannot read an ephemeral model, as it must ask for its columns.
             Materialize it as a view.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problem]) %}
+    {% endcall %}
 {% endmacro %}
 
 

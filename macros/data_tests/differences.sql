@@ -130,9 +130,8 @@
         {% endif %}
     {% endif %}
 
-    {% set message %}
+    {% call highwater._refuse() %}
         `live: true` needs the column of the model's since_watermark in `source`,
         to tell what the next run will read.
-    {% endset %}
-    {% do highwater._refuse(message) %}
+    {% endcall %}
 {% endmacro %}

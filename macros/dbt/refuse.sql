@@ -1,6 +1,8 @@
-{# Stops the run. The message gives the cause and the way out; the model's name is added here.
-   `values` is the part of it that quotes rows, which the health log must not keep. #}
-{% macro _refuse(message, values=none) %}
+{# Stops the run. The message, which may be a call block, gives the cause and the way out; the
+   model's name is added here. `values` is the part of it that quotes rows, which the health log
+   must not keep. #}
+{% macro _refuse(message=none, values=none) %}
+    {% set message = message or caller() %}
     {% set cause = message | replace(values, "(not kept)") if values else message %}
     {% if execute %}
         {% do highwater._hand_over("refusal", highwater._one_line(cause)) %}
@@ -21,9 +23,9 @@
 {% endmacro %}
 
 
-{# Reports every problem at once. Empty ones are no problems. #}
-{% macro _refuse_any(problems) %}
-    {% set text = problems | select | join("\n") | trim %}
+{# Reports every problem at once, from a list or a call block. Empty ones are no problems. #}
+{% macro _refuse_any(problems=none) %}
+    {% set text = (problems or [caller()]) | select | join("\n") | trim %}
     {% if text %} {% do highwater._refuse(text) %} {% endif %}
 {% endmacro %}
 

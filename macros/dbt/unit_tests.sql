@@ -38,12 +38,11 @@
 
 
 {% macro _refuse_own_fixture() %}
-    {% set message %}
+    {% call highwater._refuse() %}
         the test needs a fixture for `this` with `format: sql`
         {% if highwater._on_dbt_2() %} and `rows`, {% endif %}
         so that the watermark can be read from it.
-    {% endset %}
-    {% do highwater._refuse(message) %}
+    {% endcall %}
 {% endmacro %}
 
 

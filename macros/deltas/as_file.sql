@@ -3,10 +3,9 @@
     {% do highwater._require_files("`path`", "Pass `relation`, to export into a table.") %}
     {% set exists = highwater._matching_files(highwater._path_list([path])) %}
     {% if exists and not highwater._open_delta_file(path).manifest %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ path }} exists and is not a delta, so it is not replaced. Give `path` another name.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 
     {% set text_types = highwater._types_written_as_text(columns) %}
@@ -43,11 +42,10 @@
         {% if highwater._is_written_as_text(column.type) %}
             {% do types.update({column.name: column.type}) %}
         {% elif modules.re.search("\\b(U?HUGEINT|INTERVAL)\\b", column.type) %}
-            {% set message %}
+            {% call highwater._refuse() %}
                 Parquet would round the column {{ column.name }}, a {{ column.type }}.
                 Export to a `relation`, or store it as JSON.
-            {% endset %}
-            {% do highwater._refuse(message) %}
+            {% endcall %}
         {% endif %}
     {% endfor %}
     {{ return(types) }}

@@ -9,11 +9,10 @@
 {% macro _write_delta_tables(name, rows, manifest) %}
     {% set tables = highwater._delta_tables(name) %}
     {% if highwater._exists(tables.rows) and not highwater._exists(tables.manifest) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ tables.rows }} exists and is not a delta, so it is not replaced.
             Give `relation` another name.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 
     {% set manifest_row %}
@@ -32,11 +31,10 @@
 {% macro _open_delta_tables(name) %}
     {% set tables = highwater._delta_tables(name) %}
     {% if not (highwater._exists(tables.rows) and highwater._exists(tables.manifest)) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             the delta {{ name }} needs two tables, {{ tables.rows }} and {{ tables.manifest }},
             and one is missing.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% set found = highwater._query("select manifest from " ~ tables.manifest) %}
     {% set manifest = fromjson(found[0].manifest, none) if found else none %}

@@ -19,7 +19,7 @@
 {# Returns the delta with its `columns`, each `is_filled` if it has a value, or refuses it. #}
 {% macro _verify_delta(delta) %}
     {% set manifest = delta.manifest %}
-    {% set problem %}
+    {% call highwater._refuse_any() %}
         {% if manifest is not mapping or "format_version" not in manifest %}
             {{ delta.name }} is not a delta, or is damaged: it has no manifest.
             Export it again with highwater.delta_export.
@@ -27,17 +27,15 @@
             {{ delta.name }} has format version {{ manifest.format_version }},
             and this release reads version 1. Upgrade highwater.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problem]) %}
+    {% endcall %}
 
     {% set columns = highwater._columns_of("select * from " ~ delta.rows ~ " as delta") %}
     {% set found = highwater._with_checksum(manifest, delta.rows, columns) %}
     {% if found.row_count != manifest.row_count or found.checksum != manifest.checksum %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ delta.name }} is damaged: its {{ found.row_count }} rows do not match the row count
             ({{ manifest.row_count }}) and checksum in its manifest. Export it again.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {{ return(dict(delta, columns=highwater._note_filled(columns, delta.rows))) }}
 {% endmacro %}

@@ -111,7 +111,7 @@
 {% macro _check_origin(delta, first, mirror, origin) %}
     {% set found = delta.manifest %}
     {% set origin_names = [found.origin | lower, found.origin.split(".")[-1] | lower] %}
-    {% set problem %}
+    {% call highwater._refuse_any() %}
         {% if (origin or mirror.identifier) | lower not in origin_names %}
             {{ delta.name }} belongs to another table, {{ found.origin }}. Check the arguments,
             or to mirror that table as {{ mirror.identifier }}, pass origin: {{ found.origin }}.
@@ -120,8 +120,7 @@
             {{ found.origin_start }}, while the other deltas of {{ mirror.identifier }} are of
             {{ first.origin }}, begun {{ first.origin_start }}. Load it into a table of its own.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problem]) %}
+    {% endcall %}
 {% endmacro %}
 
 

@@ -9,10 +9,9 @@
 {% macro _find_table(name) %}
     {% set parts = (name | string).split(".") %}
     {% if parts | length > 3 or "" in parts or '"' in name | string %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ name }} is no table's name. Give a model's name, or schema.table, without quotes.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% set path = [target.database, target.schema][:3 - parts | length] + parts %}
     {{ return(highwater._table(path[0], path[1], path[2])) }}
@@ -21,11 +20,10 @@
 
 {% macro _history_columns(history) %}
     {% if not highwater._exists(history) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ history }} does not exist on the target {{ target.name }}.
             Build it first, or check `table` and --target.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% set columns = highwater._columns_of("select * from " ~ history) %}
     {% if not highwater._is_history(columns) %}

@@ -23,22 +23,20 @@
 {# dbt also dispatches to the macros of an adapter's parent, as from Redshift to PostgreSQL. #}
 {% macro _check_engine() %}
     {% if highwater._engine("traits").adapter != target.type %}
-        {% set message %}
+        {% call highwater._refuse() %}
             the {{ target.type }} adapter is not supported.
             highwater runs on DuckDB, PostgreSQL, and Trino with Iceberg.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 {% endmacro %}
 
 
 {% macro _require_files(feature, way_out) %}
     {% if not highwater._engine_has("files") %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ feature }} needs DuckDB, because {{ target.type }} cannot read or write files.
             {{ way_out }}
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% do highwater._refuse_any([highwater._engine("version_problem", "files")]) %}
 {% endmacro %}

@@ -29,11 +29,10 @@
         where database_name = {{ highwater._literal(database) }} and type = 'motherduck'
     {% endset %}
     {% if highwater._has_rows(on_motherduck) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ database }} is on MotherDuck, where a write cannot read the temporary tables that a
             load works in. Keep highwater's tables and logs in a DuckDB file.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 {% endmacro %}
 

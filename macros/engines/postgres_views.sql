@@ -47,12 +47,11 @@
     {% set views = highwater._query(query) %}
 
     {% for view in views if view.obstacle %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ highwater._spelled(columns) }} must be widened, but {{ view.name }} depends on it
             and could not be made again exactly, because {{ view.obstacle }}.
             Drop {{ view.name }}, run the model, and create it again.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endfor %}
 
     {% set drops = [] %}

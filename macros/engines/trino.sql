@@ -9,11 +9,10 @@
         where catalog_name = {{ highwater._literal(database | lower) }}
     {% endset %}
     {% for row in highwater._query(query) if row.connector_name != "iceberg" %}
-        {% set message %}
+        {% call highwater._refuse() %}
             the catalog {{ database }} uses Trino's {{ row.connector_name }} connector. highwater's
             tables and logs need Iceberg's merge and its timestamps. A source may be in any catalog.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endfor %}
 {% endmacro %}
 
@@ -45,19 +44,17 @@
 {# Iceberg has one text type, no small integers, and microseconds. #}
 {% macro trino__hw_storable(type) %}
     {% if modules.re.search("\\btime(stamp)?\\(([7-9]|1\\d)\\)", type) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             Iceberg keeps microseconds, and would round a {{ type }}.
             Cast the column to a precision of 6 in the model.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% set has_no_json = "with time zone|uuid|varbinary|time(?:\\(\\d\\))?" %}
     {% if highwater._fits("(?:array|map|row)\\(.*\\b(?:" ~ has_no_json ~ ")[,)].*", type) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             Trino has no text for the type {{ type }}, so its values could not be compared.
             In the model, cast the times, UUIDs or bytes inside it to varchar.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% set type = modules.re.sub("\\b(var)?char\\(\\d+\\)", "varchar", type) %}
     {% set type = modules.re.sub("\\b(tiny|small)int\\b", "integer", type) %}

@@ -95,7 +95,7 @@
         where _hw_from is null or _hw_from > {{ now }} or _hw_until > {{ now }}
     {% endset %}
 
-    {% set problem %}
+    {% call highwater._refuse_any() %}
         {% if highwater._has_rows(doubled) %}
             {{ snapshot.name }} has several current rows for one {{ snapshot.key }}.
             Close the extra ones, and import again.
@@ -103,6 +103,5 @@
             {{ snapshot.name }} has versions with no start, or dated in the future, which no later
             run could follow. Correct them or, if its times are local, give their `timezone`.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problem]) %}
+    {% endcall %}
 {% endmacro %}

@@ -51,7 +51,7 @@
     {% set asks_for_itself = " (load_|load_cached_|get_)relation [(][^)]* this " %}
     {% set has_hook_inside = " call highwater [.] .* config [(][^}]*hook .* endcall " %}
 
-    {% set problems %}
+    {% call highwater._refuse_any() %}
         {% if calls and spec.reads == "changes" %}
             derive takes a plain SELECT, with no since_watermark or changed_files. Give changes() a
             `since`, or load the files into a model of their own and follow that.
@@ -66,6 +66,5 @@
         {% if modules.re.search(has_hook_inside, code) %}
             a hook is set inside the call block, and would run twice. Move config() above the block.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problems]) %}
+    {% endcall %}
 {% endmacro %}

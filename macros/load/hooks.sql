@@ -60,9 +60,8 @@
 
 {# dbt would apply such SQL to the staged rows, and no reconcile could lift a filter in it. #}
 {% macro _refuse_outside_sql() %}
-    {% set message %}
+    {% call highwater._refuse() %}
         it has SQL outside its call block, or several such blocks.
         Put the whole SELECT, with its CTEs, inside one.
-    {% endset %}
-    {% do highwater._refuse(message) %}
+    {% endcall %}
 {% endmacro %}

@@ -15,15 +15,14 @@
     {% set as_of, backfill = var("highwater_as_of", none), var("highwater_backfill", none) %}
     {% set reconcile = highwater._switch("highwater_reconcile") %}
     {% set skip_reconcile = highwater._switch("highwater_skip_reconcile") %}
-    {% set problem %}
+    {% call highwater._refuse_any() %}
         {% if reconcile and backfill is not none %}
             highwater_backfill and highwater_reconcile are both set.
             A reconcile reads every range: give one of them.
         {% elif reconcile and skip_reconcile %}
             highwater_skip_reconcile and highwater_reconcile are both set. Give one of them.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problem]) %}
+    {% endcall %}
 
     {{ return({
         "full_refresh": highwater._command_flags().full_refresh,
@@ -48,11 +47,10 @@
 {# `start` and `end` are ids, or times as the user wrote them: only the column knows their zone. #}
 {% macro _backfill_range(bounds) %}
     {% if bounds is not mapping or bounds | list | sort != ["from", "until"] %}
-        {% set message %}
+        {% call highwater._refuse() %}
             the var highwater_backfill is {{ bounds }}.
             Give both ends of the range: {from: '2024-01-01', until: '2024-01-08'}.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 
     {% set start, end = bounds["from"], bounds["until"] %}
@@ -66,11 +64,10 @@
     {% endif %}
 
     {% if is_empty %}
-        {% set message %}
+        {% call highwater._refuse() %}
             highwater_backfill runs from {{ start }} until {{ end }}, which is empty.
             `until` is not part of the range, and must be the later.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {{ return(range) }}
 {% endmacro %}

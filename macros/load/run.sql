@@ -65,11 +65,10 @@
 {% macro _real_run(spec) %}
     {% set run = highwater._dry_model_run(spec) %}
     {% if run.replaced and run.is_trial %}
-        {% set message %}
+        {% call highwater._refuse() %}
             a full refresh under --empty or --sample would replace the table with part of its rows.
             Leave one of the flags out.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% if config.get("incremental_strategy") == "merge" %}
         {% set problem = highwater._engine("version_problem", "merge") | trim %}
@@ -99,9 +98,8 @@
 
 
 {% macro _refuse_rebuild() %}
-    {% set message %}
+    {% call highwater._refuse() %}
         full_refresh=true would drop rows that the source no longer has.
         Remove it from the model's config.
-    {% endset %}
-    {% do highwater._refuse(message) %}
+    {% endcall %}
 {% endmacro %}

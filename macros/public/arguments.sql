@@ -111,11 +111,10 @@
         {% set amount = highwater._period_seconds("1 hour" if lookback is none else lookback) %}
     {% endif %}
     {% if amount is none %}
-        {% set message %}
+        {% call highwater._refuse() %}
             `lookback` is {{ highwater._given(lookback) }}. Give seconds, minutes, hours, days or
             weeks, such as '1 hour'; a number of ids, such as 1000; or 0.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% if timezone != "UTC" %} {% do highwater._check_timezone(timezone) %} {% endif %}
 

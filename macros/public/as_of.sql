@@ -2,10 +2,9 @@
     {% set time = highwater._parse_time(timestamp, "as_of's timestamp") %}
     {% set is_ephemeral = "__dbt__cte__" in relation | string %}
     {% if relation is string and not is_ephemeral %}
-        {% set message %}
+        {% call highwater._refuse() %}
             as_of needs a ref() or a source(), such as as_of(ref('{{ relation }}'), ...).
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 
     {% set columns = [] %}

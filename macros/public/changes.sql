@@ -2,7 +2,7 @@
 {% macro changes(relation, by, since=none, lookback=none, timezone="UTC") %}
     {% set is_ephemeral = (relation | string).startswith("__dbt__cte__") %}
     {% set expressions = by.values() | list if by is mapping else by %}
-    {% set problems %}
+    {% call highwater._refuse_any() %}
         {% if relation is undefined or (relation is string and not is_ephemeral) %}
             changes needs a ref() or a source(), such as changes(ref('orders'), 'customer_id').
         {% endif %}
@@ -15,8 +15,7 @@
         {% elif since is none and lookback is not none %}
             changes has a `lookback` but no `since`, the column to look back in.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problems]) %}
+    {% endcall %}
 
     {% set columns = [] %}
     {% for name in (by | list if by is mapping else highwater._as_list(by)) %}

@@ -14,11 +14,10 @@
 {# Returns one row, with the verdict and its reason, if the model is failing or stale. #}
 {% test healthy(model, max_age=none) %}
     {% if highwater._period_seconds(max_age) is none %}
-        {% set message %}
+        {% call highwater._refuse() %}
             `max_age` is {{ highwater._given(max_age) }}.
             Give healthy a period, such as max_age: 26 hours.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {# `status` and the report find the limit here. #}
     {{ config(meta={"highwater_max_age": max_age}) }}

@@ -2,11 +2,10 @@
     table=none, timestamp_from=none, timestamp_until=none, path=none, relation=none
 ) %}
     {% if not table or timestamp_from is none or (path is none) == (relation is none) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             delta_export needs `table`, `timestamp_from`, and either `path` (a Parquet file)
             or `relation` (a table).
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% set range = highwater._export_range(timestamp_from, timestamp_until) %}
 
@@ -47,11 +46,10 @@
 
     {% set end = highwater._parse_time(timestamp_until, "`timestamp_until`") %}
     {% if end <= start %}
-        {% set message %}
+        {% call highwater._refuse() %}
             the range from {{ start }} until {{ end }} is empty.
             `timestamp_until` is not part of it, and must be the later.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {{ return({"start": start, "end": end}) }}
 {% endmacro %}

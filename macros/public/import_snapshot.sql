@@ -28,7 +28,7 @@
 
 {% macro _check_import(snapshot, snapshot_node, model_name, model_node) %}
     {% set spec = highwater._declaration(model_node).get("spec", {}) if model_node else {} %}
-    {% set problem %}
+    {% call highwater._refuse_any() %}
         {% if not snapshot_node %}
             `snapshot` is {{ highwater._given(snapshot) }}.
             Give the name of a snapshot that is still in this project.
@@ -41,6 +41,5 @@
             {{ highwater._node_table(model_node) }} already exists, and an import would replace the
             history in it. Rename that table, and import again.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problem]) %}
+    {% endcall %}
 {% endmacro %}

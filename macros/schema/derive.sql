@@ -9,7 +9,7 @@
         {% set inputs = highwater._columns_of(highwater._reached_values(follow, follow.input)) %}
         {% for output, input in zip(outputs, inputs) %}
             {% set family = families.get(input.kind, input.kind) %}
-            {% set problem %}
+            {% call highwater._refuse_any() %}
                 {% if not highwater._is_listable(input) %}
                     `follows` goes by {{ output.name }}, a {{ input.type }}. Give it a column of
                     text, whole or decimal numbers, dates, times, booleans or UUIDs.
@@ -19,8 +19,7 @@
                 {% elif output not in shape.compared %}
                     `follows` goes by {{ output.name }}, which `ignore` lists. Take it out of one.
                 {% endif %}
-            {% endset %}
-            {% do highwater._refuse_any([problem]) %}
+            {% endcall %}
         {% endfor %}
     {% endfor %}
 {% endmacro %}
@@ -34,11 +33,10 @@
 
 {% macro _check_frozen(frozen, shape, sql) %}
     {% if not highwater._mentioned(frozen, highwater._lower_names(shape.selected)) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             `frozen` names no column of the SELECT. Give a condition on its output:
             {{ highwater._spelled(shape.selected) }}.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% set query %}
         select {{ highwater._subquery(frozen) }} as frozen

@@ -40,22 +40,20 @@
 {% macro _check_declared_schema(run, shape) %}
     {% if run.contract is not none %}
         {% for column in shape.table_columns if column.name | lower not in run.contract %}
-            {% set message %}
+            {% call highwater._refuse() %}
                 its contract lacks {{ column.name }} ({{ column.type }}). Declare it: the table
                 keeps highwater's own columns, and those that the SELECT has dropped until you drop
                 them from the table.
-            {% endset %}
-            {% do highwater._refuse(message) %}
+            {% endcall %}
         {% endfor %}
     {% endif %}
 
     {% if run.table and run.fails_on_schema_change %}
         {% for column in shape.columns if not column.source or column.stored != column.type %}
-            {% set message %}
+            {% call highwater._refuse() %}
                 the column {{ column.name }} was added, dropped or widened, and on_schema_change is
                 'fail'. Set it to 'append_new_columns' to let highwater follow the change.
-            {% endset %}
-            {% do highwater._refuse(message) %}
+            {% endcall %}
         {% endfor %}
     {% endif %}
 {% endmacro %}

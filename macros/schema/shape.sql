@@ -77,11 +77,10 @@
 {% macro _check_names(offered, own_names) %}
     {% set names = highwater._lower_names(offered) %}
     {% for name in names if name in own_names or name.startswith("_hw_") or names.count(name) > 1 %}
-        {% set message %}
+        {% call highwater._refuse() %}
             the column name {{ name }} is taken, by another column or by highwater.
             Rename it in the SELECT.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endfor %}
 {% endmacro %}
 
@@ -89,10 +88,9 @@
 {% macro _ignored(spec, selected, key_and_order, reads_files) %}
     {% set ignored = highwater._pick(selected, spec.ignore, "`ignore`") %}
     {% for column in highwater._named(key_and_order, spec.ignore) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             `ignore` lists {{ column.name }}, which identifies or orders the rows. Take it out.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endfor %}
 
     {% if reads_files %}

@@ -26,10 +26,9 @@
 
 {% macro _check_snapshot_time(run, snapshot) %}
     {% if snapshot and snapshot.time > run.started_at %}
-        {% set message %}
+        {% call highwater._refuse() %}
             highwater_as_of is {{ snapshot.time }} UTC, in the future, and no snapshot could follow
             until then. Give a time that has passed.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 {% endmacro %}

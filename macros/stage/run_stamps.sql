@@ -21,12 +21,11 @@
     {% set found = flagged | map(attribute="name") | list %}
 
     {% if found %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ found | join(", ") }} holds the time or id of this run, so every run would rewrite
             every row that it reads. To store it without comparing it, give the writer
             ignore={{ load.spec.ignore + found }}.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 {% endmacro %}
 

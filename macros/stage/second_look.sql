@@ -163,7 +163,7 @@
 {% macro _refuse_window(shape, departure) %}
     {% set columns = highwater._flagged(shape.compared, departure, "_hw_differs_") %}
     {% set key = highwater._show_rows([departure], shape.key, false) %}
-    {% set message %}
+    {% call highwater._refuse(values=key) %}
         its incremental filter changes the answer.
         For {{ key }},
         {% if departure["_hw_is_absent"] %}
@@ -175,6 +175,5 @@
         Remove the filter and use derive, which computes whole groups again:
         highwater.derive(follows=[highwater.changes(ref('the_input'), 'the_grouping_column')]).
         If a column is meant to differ from run to run, list it in `ignore`.
-    {% endset %}
-    {% do highwater._refuse(message, values=key) %}
+    {% endcall %}
 {% endmacro %}

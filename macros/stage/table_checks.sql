@@ -6,7 +6,7 @@
     {% set unkeyed = highwater._count_rows(highwater._stored_rows(shape, table, has_null_key)) %}
     {% set new_columns = shape.key | rejectattr("stored") | list %}
 
-    {% set problem %}
+    {% call highwater._refuse_any() %}
         {% if unkeyed and new_columns %}
             its key now has {{ highwater._spelled(new_columns) }}, which the stored rows lack.
             Rename the column in {{ table }}, or add and fill it.
@@ -15,8 +15,7 @@
             its table has {{ unkeyed }} rows with a NULL in the key, which no load can match.
             Give them a key, or move them to another table. They meet {{ has_null_key }}.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problem]) %}
+    {% endcall %}
 
     {% if not load.plan.is_asked %}
         {% set stored = highwater._subquery(highwater._stored_rows(shape, table)) %}
@@ -55,7 +54,7 @@
     {% set empties = before > 0 and after == 0 %}
     {% set halves = before >= 100 and after * 2 < before %}
     {% if (empties or halves) and not run.options.allow_mass_delete %}
-        {% set message %}
+        {% call highwater._refuse() %}
             the table would go from {{ before }} current rows to {{ after }},
             {% if collapsed %}
                 because it would keep one row for each unique_key. If a key stands for many rows,
@@ -70,8 +69,7 @@
                 --vars '{highwater_reconcile: true, highwater_allow_mass_delete: true}'.
             {% else %} --vars '{highwater_allow_mass_delete: true}'.
             {% endif %}
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 {% endmacro %}
 

@@ -54,11 +54,10 @@
 
 {% macro _check_unfiltered(text) %}
     {% if highwater._reads_itself(text) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             this run must read the whole source, but the SELECT still reads the model's own table,
             so rows that it filters out would pass for deleted.
             Put that part in the branch under is_incremental().
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 {% endmacro %}

@@ -108,19 +108,18 @@
 
 
 {% macro _refuse_ahead(window, stamp, watermark) %}
-    {% set message %}
+    {% call highwater._refuse(values=watermark) %}
         the watermark would come from the model's {{ stamp.sql }} ({{ watermark }}), which is
         ahead of the {{ window.column }} that since_watermark filters, so rows would be missed.
         {{ highwater._how_to_select_the_stamp(window) }}
         If the SELECT joins or totals the filtered rows, use highwater.derive instead.
-    {% endset %}
-    {% do highwater._refuse(message, values=watermark) %}
+    {% endcall %}
 {% endmacro %}
 
 
 {% macro _refuse_stamp(window, candidates) %}
     {% set column, lookback = window.column, window.lookback %}
-    {% set message %}
+    {% call highwater._refuse() %}
         {% if not candidates %}
             the watermark follows {{ column }}, which is not found among the model's columns.
             {{ highwater._how_to_select_the_stamp(window) }}
@@ -133,8 +132,7 @@
             `lookback` is {{ lookback }}, but {{ column }} is a time.
             Give it a unit, such as '{{ lookback }} hours'.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse(message) %}
+    {% endcall %}
 {% endmacro %}
 
 

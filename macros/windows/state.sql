@@ -178,11 +178,10 @@
         {# No file had told its columns yet. #}
         {{ return(none) }}
     {% elif not highwater._is_history(state.columns) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             its table exists but is no history: it lacks checksum, from_ts or until_ts.
             Rename that table, or give the model another alias.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% set span = highwater._history_span(run.table, run.prelude) %}
     {{ return(span.latest if span else none) }}

@@ -60,7 +60,7 @@
 
 
 {% macro _check_followed(call, parent, is_read) %}
-    {% set problem %}
+    {% call highwater._refuse_any() %}
         {% if not is_read %}
             `follows` lists {{ call.name }}, which the SELECT does not read. Take it out.
         {% elif parent and parent.kind != "table" and not call.since %}
@@ -68,8 +68,7 @@
             Give changes() the highwater model that the view reads, or a column to follow by a
             watermark, such as since='updated_at'.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problem]) %}
+    {% endcall %}
 {% endmacro %}
 
 
@@ -89,11 +88,10 @@
         {{ return(column.quoted) }}
     {% endfor %}
     {% if highwater._input_names(sql.text) and not highwater._mentioned(sql.text, known) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             `follows` has {{ text }} for {{ call.name }}, which has no such column.
             Its columns are {{ highwater._spelled(columns) }}.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {{ return(sql.text) }}
 {% endmacro %}

@@ -18,12 +18,11 @@
     {% set identity = highwater._named(columns, feed.identity | map(attribute="name") | list) %}
     {% set lacking = identity | rejectattr("stored") | list %}
     {% if exists and lacking and highwater._has_rows("select 1 from " ~ relation) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             its key or sequence now has {{ highwater._spelled(lacking) }}, which the events kept in
             {{ relation }} lack. Add and fill the column there. Or, if the feed still has all its
             deletes, move those events to another table and reconcile.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {{ return({
         "relation": relation,
@@ -35,13 +34,12 @@
 
 {% macro _check_ledger_not_lost(last, feed, relation) %}
     {% if last and last.writer == feed.writer and last.filled %}
-        {% set message %}
+        {% call highwater._refuse() %}
             its ledger, {{ relation }}, is gone, so a late event could bring a deleted row back.
             Restore it from a backup. Or, if the feed still has all its deletes, run
             `create table {{ relation }} (_hw_kind integer)`, and then
             {{ highwater._reconcile_command(last.model) }}
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 {% endmacro %}
 
