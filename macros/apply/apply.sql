@@ -9,7 +9,9 @@
     {% set run, shape = load.run, load.shape %}
     {% set rows = highwater._rows_to_write(load, staged.rows) %}
     {% set alters = highwater._alter_statements(run.table, shape.table_columns) if run.table %}
-    {% set narrowing = highwater._narrowing_to_replaced(load, staged) %}
+    {% set replacing = "(select * from " ~ staged.rows ~ " where _hw_action <> 'insert')" %}
+    {% set replaced_count = staged.counts.updated + staged.counts.deleted %}
+    {% set narrowing = highwater._narrowing(load, replacing, replaced_count) %}
     {% do highwater._mark_unfinished(load, staged.counts) %}
     {% if changes.ledger %} {% do highwater._write_ledger(run, changes.ledger) %} {% endif %}
     {% do highwater._write_record(load, changes, staged, narrowing) %}
@@ -46,14 +48,6 @@
         {% do highwater._run("create table if not exists " ~ marker ~ " (nothing integer)") %}
         {% do highwater._note_created(marker) %}
     {% endif %}
-{% endmacro %}
-
-
-{# A condition that holds for each `stored` row that a change replaces. #}
-{% macro _narrowing_to_replaced(load, staged) %}
-    {% set replacing = "(select * from " ~ staged.rows ~ " where _hw_action <> 'insert')" %}
-    {% set count = staged.counts.updated + staged.counts.deleted %}
-    {{ return(highwater._narrowing(load, replacing, count)) }}
 {% endmacro %}
 
 

@@ -46,19 +46,14 @@
     {% endif %}
 
     {% if not held.has_columns or load.state.last.mode in ["initial", "full_refresh"] %}
-        {% do highwater._index_followed_columns(run, columns) %}
+        {# Followers filter by these columns. A long text would not fit an index. #}
+        {% for column in columns if column.stored and highwater._is_listable(column) %}
+            {% if column.kind != "text" %}
+                {% do highwater._engine("create_index", run.table, column.quoted) %}
+            {% endif %}
+        {% endfor %}
     {% endif %}
     {{ return(true) }}
-{% endmacro %}
-
-
-{# Followers filter the table by them. Text is left out, as a long value would not fit an index. #}
-{% macro _index_followed_columns(run, columns) %}
-    {% for column in columns if column.stored and highwater._is_listable(column) %}
-        {% if column.kind != "text" %}
-            {% do highwater._engine("create_index", run.table, column.quoted) %}
-        {% endif %}
-    {% endfor %}
 {% endmacro %}
 
 

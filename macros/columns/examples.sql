@@ -3,26 +3,20 @@
      cause, way_out  the words before and after the examples #}
 {% macro _enforce(check) %}
     {% if check.columns %}
-        {% set examples = highwater._examples(check.rows, check.columns) %}
-        {% if examples %}
+        {% set query %}
+            select {{ highwater._readable_list(check.columns) }}
+            from {{ highwater._subquery(check.rows) }} as examples
+            limit 6
+        {% endset %}
+        {% set rows = highwater._query(query) %}
+        {% if rows %}
+            {% set examples = highwater._show_rows(rows[:5], check.columns, rows | length > 5) %}
             {% set message = check.cause | trim ~ ": " ~ examples ~ ". " ~ check.way_out %}
             {% do highwater._refuse(message, values=examples) %}
         {% endif %}
     {% elif highwater._has_rows(check.rows) %}
         {% do highwater._refuse(check.cause | trim ~ ". " ~ check.way_out) %}
     {% endif %}
-{% endmacro %}
-
-
-{# A few rows of a query as text for a message, or "" if it has none. #}
-{% macro _examples(sql, columns) %}
-    {% set query %}
-        select {{ highwater._readable_list(columns) }}
-        from {{ highwater._subquery(sql) }} as examples
-        limit 6
-    {% endset %}
-    {% set rows = highwater._query(query) %}
-    {{ return(highwater._show_rows(rows[:5], columns, has_more=rows | length > 5)) }}
 {% endmacro %}
 
 

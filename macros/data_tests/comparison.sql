@@ -119,7 +119,6 @@
         "unit": none,
         "timezone": timezone,
     } %}
-    {% set candidates = highwater._stamp_candidates(window, spec.order, columns, expression) %}
-    {% set stamps = highwater._followable(window, candidates) %}
+    {% set stamps = highwater._followable_stamps(window, spec.order, columns, expression) %}
     {{ return(stamps[0] if stamps else none) }}
 {% endmacro %}

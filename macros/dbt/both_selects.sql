@@ -15,8 +15,9 @@
     {% endif %}
 
     {% set existing = highwater._existing(this) %}
-    {% if is_incremental() %} {{ return(dict(rendering, is_windowed=true)) }}
-    {% elif not highwater._can_pretend_incremental(existing) %}
+    {% if is_incremental() %} {{ return(dict(rendering, is_windowed=true)) }} {% endif %}
+    {% set can_render = existing.is_table if existing else not highwater._may_query_own_table() %}
+    {% if not (can_render and highwater._command_builds()) %}
         {{ return(dict(rendering, is_windowed=false)) }}
     {% endif %}
 
@@ -51,15 +52,6 @@
 {% macro _is_inside_writer() %}
     {% if highwater._on_dbt_2() and not execute %} {{ return(true) }} {% endif %}
     {{ return(highwater._handed_over("open writer") == true) }}
-{% endmacro %}
-
-
-{# Whether the incremental branch can be rendered though dbt would leave it out. #}
-{% macro _can_pretend_incremental(existing) %}
-    {% if not highwater._command_builds() %} {{ return(false) }}
-    {% elif existing %} {{ return(existing.is_table) }}
-    {% endif %}
-    {{ return(not highwater._may_query_own_table()) }}
 {% endmacro %}
 
 

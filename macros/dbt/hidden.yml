@@ -29,11 +29,9 @@ macros:
   - {name: _begin_windowed_select, config: *hidden}
   - {name: _believable, config: *hidden}
   - {name: _bookkeeping, config: *hidden}
-  - {name: _by_grouping, config: *hidden}
   - {name: _call_problem, config: *hidden}
   - {name: _can_be_read_twice, config: *hidden}
   - {name: _can_follow, config: *hidden}
-  - {name: _can_pretend_incremental, config: *hidden}
   - {name: _can_probe, config: *hidden}
   - {name: _can_test_follows, config: *hidden}
   - {name: _canonical, config: *hidden}
@@ -67,11 +65,9 @@ macros:
   - {name: _check_records, config: *hidden}
   - {name: _check_run_stamps, config: *hidden}
   - {name: _check_shared, config: *hidden}
-  - {name: _check_shrinking, config: *hidden}
   - {name: _check_snapshot_rows, config: *hidden}
   - {name: _check_snapshot_time, config: *hidden}
   - {name: _check_stored_keys, config: *hidden}
-  - {name: _check_timezone, config: *hidden}
   - {name: _check_title, config: *hidden}
   - {name: _check_unfiltered, config: *hidden}
   - {name: _check_window, config: *hidden}
@@ -184,7 +180,6 @@ macros:
   - {name: _exact_bound, config: *hidden}
   - {name: _exact_number_rule, config: *hidden}
   - {name: _exact_period, config: *hidden}
-  - {name: _examples, config: *hidden}
   - {name: _existing, config: *hidden}
   - {name: _existing_beside, config: *hidden}
   - {name: _exists, config: *hidden}
@@ -220,7 +215,7 @@ macros:
   - {name: _folder_fields, config: *hidden}
   - {name: _folder_type, config: *hidden}
   - {name: _folders_in, config: *hidden}
-  - {name: _followable, config: *hidden}
+  - {name: _followable_stamps, config: *hidden}
   - {name: _followed_parent, config: *hidden}
   - {name: _frozen_now, config: *hidden}
   - {name: _gaps, config: *hidden}
@@ -230,7 +225,6 @@ macros:
   - {name: _greatest_stamp, config: *hidden}
   - {name: _group_by_parquet_schema, config: *hidden}
   - {name: _group_columns, config: *hidden}
-  - {name: _grouping, config: *hidden}
   - {name: _hand_over, config: *hidden}
   - {name: _handed_over, config: *hidden}
   - {name: _handover_key, config: *hidden}
@@ -268,11 +262,9 @@ macros:
   - {name: _in_session, config: *hidden}
   - {name: _in_unit_test, config: *hidden}
   - {name: _in_utc, config: *hidden}
-  - {name: _index_followed_columns, config: *hidden}
   - {name: _indexes, config: *hidden}
   - {name: _inherits, config: *hidden}
   - {name: _input_names, config: *hidden}
-  - {name: _input_rows, config: *hidden}
   - {name: _input_where, config: *hidden}
   - {name: _inspect_files, config: *hidden}
   - {name: _instructions, config: *hidden}
@@ -296,7 +288,6 @@ macros:
   - {name: _is_of_this_run, config: *hidden}
   - {name: _is_older, config: *hidden}
   - {name: _is_partitioned_by, config: *hidden}
-  - {name: _is_reconcile_due, config: *hidden}
   - {name: _is_removed_by_event, config: *hidden}
   - {name: _is_row_by_row, config: *hidden}
   - {name: _is_row_wise, config: *hidden}
@@ -386,8 +377,6 @@ macros:
   - {name: _named_stamps, config: *hidden}
   - {name: _names, config: *hidden}
   - {name: _narrowing, config: *hidden}
-  - {name: _narrowing_to_replaced, config: *hidden}
-  - {name: _needed_columns, config: *hidden}
   - {name: _nested_rule, config: *hidden}
   - {name: _new_table_marks, config: *hidden}
   - {name: _newest, config: *hidden}
@@ -398,16 +387,13 @@ macros:
   - {name: _next_watermark, config: *hidden}
   - {name: _no, config: *hidden}
   - {name: _no_differences, config: *hidden}
-  - {name: _no_options, config: *hidden}
   - {name: _no_rows, config: *hidden}
   - {name: _node_logged_name, config: *hidden}
   - {name: _node_named, config: *hidden}
   - {name: _node_table, config: *hidden}
-  - {name: _nodes_by_table, config: *hidden}
   - {name: _note_created, config: *hidden}
   - {name: _note_dropped, config: *hidden}
   - {name: _note_filled, config: *hidden}
-  - {name: _nothing_around, config: *hidden}
   - {name: _now, config: *hidden}
   - {name: _number_tests, config: *hidden}
   - {name: _numbered_twins, config: *hidden}
@@ -454,7 +440,6 @@ macros:
   - {name: _plan, config: *hidden}
   - {name: _plan_reconcile, config: *hidden}
   - {name: _plan_scopes, config: *hidden}
-  - {name: _plan_snapshot, config: *hidden}
   - {name: _plural, config: *hidden}
   - {name: _possible_spellings, config: *hidden}
   - {name: _pre_hook_call, config: *hidden}
@@ -494,10 +479,8 @@ macros:
   - {name: _refuse_headless, config: *hidden}
   - {name: _refuse_losing, config: *hidden}
   - {name: _refuse_null_keys, config: *hidden}
-  - {name: _refuse_outside_sql, config: *hidden}
   - {name: _refuse_own_fixture, config: *hidden}
   - {name: _refuse_ragged, config: *hidden}
-  - {name: _refuse_rebuild, config: *hidden}
   - {name: _refuse_stamp, config: *hidden}
   - {name: _refuse_twice, config: *hidden}
   - {name: _refuse_window, config: *hidden}
@@ -584,7 +567,6 @@ macros:
   - {name: _step, config: *hidden}
   - {name: _still_absent, config: *hidden}
   - {name: _stored_rows, config: *hidden}
-  - {name: _stored_stamps, config: *hidden}
   - {name: _stored_state, config: *hidden}
   - {name: _stored_to_compare, config: *hidden}
   - {name: _strays, config: *hidden}
@@ -607,7 +589,6 @@ macros:
   - {name: _take_over, config: *hidden}
   - {name: _target_flag, config: *hidden}
   - {name: _telling_columns, config: *hidden}
-  - {name: _test_event, config: *hidden}
   - {name: _test_follows, config: *hidden}
   - {name: _tested_node, config: *hidden}
   - {name: _text_order_checks, config: *hidden}
@@ -629,9 +610,7 @@ macros:
   - {name: _unfilled, config: *hidden}
   - {name: _unfiltered_rows, config: *hidden}
   - {name: _unfollowed_change, config: *hidden}
-  - {name: _unique_key_checks, config: *hidden}
   - {name: _unit_test, config: *hidden}
-  - {name: _unit_test_run, config: *hidden}
   - {name: _unit_test_sql, config: *hidden}
   - {name: _unknown_tables, config: *hidden}
   - {name: _unmatched, config: *hidden}
@@ -661,7 +640,6 @@ macros:
   - {name: _wanted_files, config: *hidden}
   - {name: _warn, config: *hidden}
   - {name: _was_filtered, config: *hidden}
-  - {name: _was_tampered_with, config: *hidden}
   - {name: _watch_tables, config: *hidden}
   - {name: _watermark_window, config: *hidden}
   - {name: _wide_number_to_hash, config: *hidden}

@@ -4,7 +4,10 @@
     {% set events = [] %}
     {% for result in results %}
         {% set id = result.node.unique_id %}
-        {% if id.startswith("test.") %} {% do events.append(highwater._test_event(id)) %}
+        {% set finding = highwater._take_over("finding", id) %}
+        {% if finding %}
+            {% set tested = graph.nodes[graph.nodes[id].attached_node] %}
+            {% do events.append(dict(finding, node=tested, test=id)) %}
         {% elif result.status == "error" and id in graph.nodes %}
             {% do events.append(highwater._failure_event(graph.nodes[id], result.message)) %}
         {% endif %}
@@ -14,13 +17,6 @@
     {% if events and not highwater._is_trial() %}
         {% do highwater._write_health(events) %}
     {% endif %}
-{% endmacro %}
-
-
-{% macro _test_event(id) %}
-    {% set finding = highwater._take_over("finding", id) %}
-    {% if not finding %} {{ return(none) }} {% endif %}
-    {{ return(dict(finding, node=graph.nodes[graph.nodes[id].attached_node], test=id)) }}
 {% endmacro %}
 
 

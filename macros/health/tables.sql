@@ -5,7 +5,10 @@
      last             its latest load, or none; see logs/read.sql
      events           its latest failure and each test's latest finding, newest first #}
 {% macro _known_tables() %}
-    {% set nodes = highwater._nodes_by_table() %}
+    {% set nodes = {} %}
+    {% for node in graph.nodes.values() if highwater._declaration(node) %}
+        {% do nodes.update({highwater._node_logged_name(node): node}) %}
+    {% endfor %}
     {{ return(highwater._tables_in_logs("true", nodes, highwater._max_ages())) }}
 {% endmacro %}
 
@@ -66,17 +69,6 @@
         {% do events.append(dict(row, recorded_at=row.recorded_at | string)) %}
     {% endfor %}
     {{ return(events) }}
-{% endmacro %}
-
-
-{% macro _nodes_by_table() %}
-    {% set nodes = {} %}
-    {% for node in graph.nodes.values() if node.resource_type == "model" %}
-        {% if highwater._declaration(node) %}
-            {% do nodes.update({highwater._node_logged_name(node): node}) %}
-        {% endif %}
-    {% endfor %}
-    {{ return(nodes) }}
 {% endmacro %}
 
 

@@ -17,7 +17,11 @@
    An unknown one may also say that the parent `has_writing_hook`. #}
 {% macro _recorded_changes(parent, last, seen, columns) %}
     {% set record = highwater._existing_beside(parent.table, "changes") %}
-    {% if seen is none or seen > last.load_number or highwater._was_tampered_with(parent, last) %}
+    {% set all_rows = "select 1 from " ~ parent.sql %}
+    {% set can_count = last.target_rows is not none and highwater._engine_has("cheap_count") %}
+    {% if seen is none or seen > last.load_number %} {{ return({"status": "unknown"}) }}
+    {% elif can_count and highwater._count_rows(all_rows) != last.target_rows %}
+        {# Rows were added or removed by hand. #}
         {{ return({"status": "unknown"}) }}
     {% elif not record %}
         {{ return({"status": "unchanged" if seen == last.load_number else "unknown"}) }}
@@ -45,13 +49,4 @@
         {{ return({"status": "unknown"}) }}
     {% endif %}
     {{ return({"status": "changed", "rows": rows | trim, "count": found.changed | int}) }}
-{% endmacro %}
-
-
-{# Whether rows were added or removed since the parent's last load, where that is cheap to tell. #}
-{% macro _was_tampered_with(parent, last) %}
-    {% if last.target_rows is none or not highwater._engine_has("cheap_count") %}
-        {{ return(false) }}
-    {% endif %}
-    {{ return(highwater._count_rows("select 1 from " ~ parent.sql) != last.target_rows) }}
 {% endmacro %}

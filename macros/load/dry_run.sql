@@ -1,7 +1,7 @@
 {# The load as one query, for `dbt compile`, `dbt show` and the docs. It writes nothing. #}
 {% macro _dry_run_sql(spec, selects) %}
     {% set run = highwater._dry_model_run(spec) %}
-    {% set select = highwater._select(selects, spec, highwater._nothing_around()) %}
+    {% set select = highwater._select(selects, spec) %}
 
     {# `show` runs the SELECT anyway, so it can be asked for its columns. #}
     {% set runs_alone = not (config.get("sql_header") or highwater._has_ephemeral_parent()) %}
@@ -28,15 +28,17 @@
 
 
 {% macro _unit_test_sql(spec, selects) %}
-    {% set run = highwater._unit_test_run() %}
+    {% set test = highwater._unit_test() %}
+    {% set run = highwater._run_facts({
+        "table": test.table,
+        "unique_key": test.unique_key,
+        "is_unit_test": true,
+        "prelude": test.prelude,
+    }) %}
     {% set spec = highwater._with_key(spec, run.unique_key) %}
-    {% set select = highwater._select(selects, spec, highwater._nothing_around()) %}
+    {% set select = highwater._select(selects, spec) %}
     {{ return(highwater._load(run, spec, select).rows) }}
 {% endmacro %}
-
-
-{# dbt itself puts the CTEs of ephemeral parents around a dry run's query. #}
-{% macro _nothing_around() %} {{ return({"before": "", "after": ""}) }} {% endmacro %}
 
 
 {# The columns that the SELECT had at the last load, or none if they cannot stand in for today's. #}

@@ -4,7 +4,13 @@
     {% if not compiled %} {{ return("") }} {% endif %}
 
     {% set around = highwater._compiled_around(compiled.sql) %}
-    {% if not around %} {% do highwater._refuse_outside_sql() %} {% endif %}
+    {% if not around %}
+        {# dbt would apply it to the staged rows, and no reconcile could lift a filter in it. #}
+        {% call highwater._refuse() %}
+            it has SQL outside its call block, or several such blocks.
+            Put the whole SELECT, with its CTEs, inside one.
+        {% endcall %}
+    {% endif %}
     {% set select = highwater._select(compiled.selects, compiled.spec, around) %}
 
     {% do highwater._open_sql_header() %}
@@ -55,13 +61,4 @@
     {% set entry = highwater._take_over("logged entry") %}
     {% if entry %} {% do highwater._print_load(entry) %} {% endif %}
     {{ return("") }}
-{% endmacro %}
-
-
-{# dbt would apply such SQL to the staged rows, and no reconcile could lift a filter in it. #}
-{% macro _refuse_outside_sql() %}
-    {% call highwater._refuse() %}
-        it has SQL outside its call block, or several such blocks.
-        Put the whole SELECT, with its CTEs, inside one.
-    {% endcall %}
 {% endmacro %}

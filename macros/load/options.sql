@@ -1,15 +1,3 @@
-{% macro _no_options() %}
-    {{ return({
-        "full_refresh": false,
-        "reconcile": false,
-        "skip_reconcile": false,
-        "allow_mass_delete": false,
-        "as_of": none,
-        "backfill": none,
-    }) }}
-{% endmacro %}
-
-
 {# What the command line asks of this run. #}
 {% macro _options() %}
     {% set as_of, backfill = var("highwater_as_of", none), var("highwater_backfill", none) %}

@@ -2,7 +2,7 @@
      model, logged_name      the names of the model and its table, as they are logged
      table                   the table to merge into, or none
      replaced                the table that a full refresh will drop, or none
-     options                 the command line's; see options.sql
+     options                 the command line's, which a unit test has none of; see options.sql
      started_at, invoked_at  when this load began, and when dbt did
      is_dry                  it only composes a query
      is_trial, is_empty      it is under --empty or --sample; under --empty
@@ -19,7 +19,7 @@
         "logged_name": none,
         "table": none,
         "replaced": none,
-        "options": highwater._no_options(),
+        "options": {},
         "started_at": highwater._now(),
         "invoked_at": highwater._run_started_at(),
         "is_dry": true,
@@ -45,7 +45,12 @@
     {% set existing = highwater._existing(this) %}
     {% set table = this if existing and existing.is_table else none %}
     {% set is_rebuild = table is not none and should_full_refresh() %}
-    {% if is_rebuild and not spec.is_rebuildable %} {% do highwater._refuse_rebuild() %} {% endif %}
+    {% if is_rebuild and not spec.is_rebuildable %}
+        {% call highwater._refuse() %}
+            full_refresh=true would drop rows that the source no longer has.
+            Remove it from the model's config.
+        {% endcall %}
+    {% endif %}
 
     {{ return(highwater._run_facts({
         "logged_name": highwater._logged_name(this),
@@ -83,23 +88,4 @@
         {% do highwater._refuse("another dbt process has just built its table. Run it again.") %}
     {% endif %}
     {{ return(dict(run, is_dry=false, sees_inputs=true, has_transaction=has_transaction)) }}
-{% endmacro %}
-
-
-{% macro _unit_test_run() %}
-    {% set test = highwater._unit_test() %}
-    {{ return(highwater._run_facts({
-        "table": test.table,
-        "unique_key": test.unique_key,
-        "is_unit_test": true,
-        "prelude": test.prelude,
-    })) }}
-{% endmacro %}
-
-
-{% macro _refuse_rebuild() %}
-    {% call highwater._refuse() %}
-        full_refresh=true would drop rows that the source no longer has.
-        Remove it from the model's config.
-    {% endcall %}
 {% endmacro %}

@@ -24,9 +24,13 @@
         "notes": [],
     } %}
     {% if spec.reads == "snapshots" %}
-        {% set plan = dict(plan, snapshot=highwater._plan_snapshot(run, state)) %}
+        {# A snapshot that is not the newest is a replay: it may only repeat what history holds. #}
+        {% set time, latest = run.options.as_of or run.invoked_at, state.latest_snapshot %}
+        {% set is_replay = latest is not none and time <= latest %}
+        {% do plan.update({"snapshot": {"time": time, "latest": latest, "is_replay": is_replay}}) %}
     {% endif %}
 
+    {% set due = highwater._next_reconcile(spec, state.last) %}
     {% if run.replaced %} {{ return(dict(plan, mode="full_refresh", reads="everything")) }}
     {% elif state.is_new %} {{ return(dict(plan, mode="initial", reads="everything")) }}
     {% elif plan.snapshot %}
@@ -43,7 +47,7 @@
     {% elif highwater._is_hash_diff(spec, select.is_filtered) %}
         {% set deletes = not state.is_adopted %}
         {{ return(dict(plan, mode="reconcile", reads="everything", infers_deletes=deletes)) }}
-    {% elif highwater._is_reconcile_due(spec, state.last, run.started_at) %}
+    {% elif due is not none and due <= run.started_at %}
         {{ return(highwater._plan_reconcile(plan, run, spec, select, state, none)) }}
     {% elif spec.reads == "periodically" %} {{ return(dict(plan, reads="nothing")) }}
     {% elif spec.reads == "changes" %} {{ return(highwater._plan_scopes(plan, survey)) }}
@@ -88,15 +92,6 @@
 {% endmacro %}
 
 
-{# A snapshot that is not the newest is a replay: it may only repeat what history holds. #}
-{% macro _plan_snapshot(run, state) %}
-    {% set time = run.options.as_of or run.invoked_at %}
-    {% set latest = state.latest_snapshot %}
-    {% set is_replay = latest is not none and time <= latest %}
-    {{ return({"time": time, "latest": latest, "is_replay": is_replay}) }}
-{% endmacro %}
-
-
 {% macro _suits_backfill(backfill, select, stamp) %}
     {% if not backfill %} {{ return(false) }}
     {% elif stamp %} {{ return(backfill.counts_ids == (stamp.type == "id")) }}
@@ -115,10 +110,4 @@
 {% macro _next_reconcile(spec, last) %}
     {% if not last or spec.period is none %} {{ return(none) }} {% endif %}
     {{ return(highwater._add_seconds(last.reconciled_at, spec.period)) }}
-{% endmacro %}
-
-
-{% macro _is_reconcile_due(spec, last, now) %}
-    {% set due = highwater._next_reconcile(spec, last) %}
-    {{ return(due is not none and due <= now) }}
 {% endmacro %}

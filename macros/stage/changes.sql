@@ -16,8 +16,12 @@
         {% do highwater._check_kept_rows(load, changes.stored, rows) %}
     {% endif %}
     {% set infers_deletes = load.spec.mirrors and not load.survey.is_guarded %}
-    {% if counts.collapsed or (counts.deleted and infers_deletes) %}
-        {% do highwater._check_shrinking(load, counts) %}
+    {% set lost = counts.deleted - counts.inserted %}
+    {% if lost > 0 and (counts.collapsed or infers_deletes) %}
+        {# Only as many rows are counted as it takes to see that the table keeps half of them. #}
+        {% set current = highwater._stored_rows(load.shape, load.run.table, load.shape.current) %}
+        {% set before = highwater._count_rows(current ~ " limit " ~ (2 * lost) | int) %}
+        {% do highwater._check_mass_delete(load.run, before, before - lost, counts.collapsed) %}
     {% endif %}
     {% if counts.kept and counts.inserted and changes.matches_keys %}
         {% do highwater._check_not_rekeyed(load, batch, changes.kept, rows, counts) %}

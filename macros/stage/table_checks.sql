@@ -39,16 +39,6 @@
 {% endmacro %}
 
 
-{# Only as many rows are counted as it takes to see that the table keeps half of them. #}
-{% macro _check_shrinking(load, counts) %}
-    {% set lost = counts.deleted - counts.inserted %}
-    {% if lost <= 0 %} {{ return(none) }} {% endif %}
-    {% set current = highwater._stored_rows(load.shape, load.run.table, load.shape.current) %}
-    {% set before = highwater._count_rows(current ~ " limit " ~ (2 * lost) | int) %}
-    {% do highwater._check_mass_delete(load.run, before, before - lost, counts.collapsed) %}
-{% endmacro %}
-
-
 {# A source that has lost most of its rows is far more often broken than right. #}
 {% macro _check_mass_delete(run, before, after, collapsed=0) %}
     {% set empties = before > 0 and after == 0 %}

@@ -1,10 +1,11 @@
 {# What a load knows of the user's SELECT before it reads any of it:
      windowed, unfiltered  its two renderings, with marks; see dbt/both_selects.sql
-     around                the SQL that brings in ephemeral parents, `before` and `after` it
+     around                the SQL that brings in ephemeral parents, `before` and `after` it.
+                           In a dry run dbt adds that itself.
      window                its calls of since_watermark as one, or none
      knows_window          false for a first build that could not render the incremental branch
      reads_files, is_filtered, reads_itself #}
-{% macro _select(selects, spec, around) %}
+{% macro _select(selects, spec, around=none) %}
     {% set windowed = selects.windowed or selects.unfiltered %}
     {% set calls = highwater._marked_calls(windowed) %}
     {# dbt 1 has seen the incremental branch while parsing. #}
@@ -19,7 +20,7 @@
     {{ return({
         "windowed": selects.windowed,
         "unfiltered": selects.unfiltered,
-        "around": around,
+        "around": around or {"before": "", "after": ""},
         "window": highwater._window(watermark_calls) if spec.reads == "windows" else none,
         "knows_window": selects.windowed is not none or parsed_calls is not none,
         "reads_files": "files" in calls | map(attribute="window") | list,

@@ -3,7 +3,7 @@
    that column, likeliest first. The text only suggests them: stamp_check.sql asks the data.
    A candidate `is_guess` if nothing names it. #}
 {% macro _stamp_candidates(window, version, columns, sql) %}
-    {% set text = highwater._searchable(sql) %}
+    {% set text = highwater._searchable(highwater._without_marks(sql)) %}
     {% set named = highwater._named_stamps(window, version, columns, text) %}
     {% if named or window.selected_as %} {{ return(named) }} {% endif %}
 
@@ -115,10 +115,12 @@
 {% endmacro %}
 
 
-{% macro _followable(window, candidates) %}
+{# The candidates that the window can follow. #}
+{% macro _followable_stamps(window, version, columns, sql) %}
+    {% if not window %} {{ return([]) }} {% endif %}
     {% set stamps = [] %}
-    {% for stamp in candidates if highwater._can_follow(window, stamp) %}
-        {% do stamps.append(stamp) %}
+    {% for stamp in highwater._stamp_candidates(window, version, columns, sql) %}
+        {% if highwater._can_follow(window, stamp) %} {% do stamps.append(stamp) %} {% endif %}
     {% endfor %}
     {{ return(stamps) }}
 {% endmacro %}

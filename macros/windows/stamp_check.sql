@@ -1,11 +1,12 @@
 {# The stamp that this load follows, or none if it has no window. #}
 {% macro _choose_stamp(run, spec, select, state, reading, columns) %}
-    {% if not select.window %} {{ return(none) }} {% endif %}
-
-    {% set sql = highwater._without_marks(select.unfiltered) %}
-    {% set candidates = highwater._stamp_candidates(select.window, spec.order, columns, sql) %}
-    {% set stamps = highwater._followable(select.window, candidates) %}
-    {% if not stamps %} {% do highwater._refuse_stamp(select.window, candidates) %} {% endif %}
+    {% set window, sql = select.window, select.unfiltered %}
+    {% if not window %} {{ return(none) }} {% endif %}
+    {% set stamps = highwater._followable_stamps(window, spec.order, columns, sql) %}
+    {% if not stamps %}
+        {% set candidates = highwater._stamp_candidates(window, spec.order, columns, sql) %}
+        {% do highwater._refuse_stamp(window, candidates) %}
+    {% endif %}
 
     {% set follows_one = state.is_trusted and state.watermark is not none %}
     {% for stamp in stamps if follows_one and stamp.sql == state.stamp.sql %}

@@ -37,7 +37,9 @@
     {% if not run.table %} {{ return(state) }} {% endif %}
 
     {% set columns = highwater._columns_of(run.prelude ~ "select * from " ~ run.table) %}
-    {% set stamps = highwater._stored_stamps(spec, select, columns) %}
+    {% set stamps = highwater._followable_stamps(
+        select.window, spec.order, columns, select.unfiltered
+    ) %}
     {% do state.update({"columns": columns, "is_new": false}) %}
     {% if state.last %}
         {% do state.update(highwater._resume(run, spec, select, state.last, stamps)) %}
@@ -48,14 +50,6 @@
         {% do state.update({"latest_snapshot": highwater._latest_snapshot(run, state)}) %}
     {% endif %}
     {{ return(state) }}
-{% endmacro %}
-
-
-{% macro _stored_stamps(spec, select, columns) %}
-    {% if not select.window %} {{ return([]) }} {% endif %}
-    {% set sql = highwater._without_marks(select.unfiltered) %}
-    {% set candidates = highwater._stamp_candidates(select.window, spec.order, columns, sql) %}
-    {{ return(highwater._followable(select.window, candidates)) }}
 {% endmacro %}
 
 

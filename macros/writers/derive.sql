@@ -4,7 +4,15 @@
    is left out if the row is frozen before it and after. #}
 {% macro _derive_changes(load, batch) %}
     {% set shape, workspace = load.shape, load.workspace %}
-    {% set checks = highwater._unique_key_checks(shape, batch) %}
+    {% set checks = [] %}
+    {% if shape.key and batch.has_repeats %}
+        {% do checks.append({
+            "rows": highwater._repeated(batch.rows, shape.key),
+            "columns": shape.key,
+            "cause": "the SELECT gives several rows for one unique_key",
+            "way_out": "Correct the SELECT or the key. If that is meant, remove unique_key.",
+        }) %}
+    {% endif %}
     {% if batch.replaces_table or not load.run.table %}
         {% set all_rows = "(select *, false as _hw_gone from " ~ batch.rows ~ " as batch)" %}
         {{ return(highwater._changes({
@@ -83,15 +91,4 @@
             {% endif %}
         from {{ rows }} as all_rows
     )
-{% endmacro %}
-
-
-{% macro _unique_key_checks(shape, batch) %}
-    {% if not (shape.key and batch.has_repeats) %} {{ return([]) }} {% endif %}
-    {{ return([{
-        "rows": highwater._repeated(batch.rows, shape.key),
-        "columns": shape.key,
-        "cause": "the SELECT gives several rows for one unique_key",
-        "way_out": "Correct the SELECT or the key. If that is meant, remove unique_key.",
-    }]) }}
 {% endmacro %}

@@ -19,7 +19,9 @@
             or (call.schema ~ "." ~ call.name) | lower in names_read %}
         {% do highwater._check_followed(call, parent, is_read) %}
 
-        {% set input = highwater._input_rows(select, call) %}
+        {# An ephemeral model needs its CTEs. #}
+        {% set with_ctes = highwater._runnable(select, "select * from " ~ call.sql, []) %}
+        {% set input = highwater._subquery(with_ctes) if call.is_ephemeral else call.sql %}
         {% set columns = highwater._columns_of("select * from " ~ input ~ " as input_rows") %}
         {% set by = [] %}
         {% for column in call.by %}
@@ -49,13 +51,6 @@
         {% if is_it %} {{ return(parent) }} {% endif %}
     {% endfor %}
     {{ return(none) }}
-{% endmacro %}
-
-
-{# What to write after `from` to read an input. An ephemeral model needs its CTEs. #}
-{% macro _input_rows(select, call) %}
-    {% if not call.is_ephemeral %} {{ return(call.sql) }} {% endif %}
-    {{ return(highwater._subquery(highwater._runnable(select, "select * from " ~ call.sql, []))) }}
 {% endmacro %}
 
 
@@ -104,22 +99,6 @@
             {{ column.sql }} as {{ highwater._quote(column.name) }}{{ "," if not loop.last }}
         {%- endfor %}
     from {{ rows }} as input_rows
-{% endmacro %}
-
-
-{# The names of the output columns that a follow goes by. #}
-{% macro _grouping(follow) %}
-    {{ return(highwater._lower_names(follow.by) | join(", ")) }}
-{% endmacro %}
-
-
-{% macro _by_grouping(follows) %}
-    {% set groups = {} %}
-    {% for follow in follows %}
-        {% set grouping = highwater._grouping(follow) %}
-        {% do groups.update({grouping: groups.get(grouping, []) + [follow]}) %}
-    {% endfor %}
-    {{ return(groups) }}
 {% endmacro %}
 
 

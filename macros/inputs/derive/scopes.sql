@@ -4,8 +4,14 @@
      description  for the load's line
    Follows that go by the same columns share one, so that the SELECT is read once for them. #}
 {% macro _scopes(changed_follows, output_columns) %}
+    {% set groups = {} %}
+    {% for follow in changed_follows %}
+        {% set names = highwater._lower_names(follow.by) | join(", ") %}
+        {% do groups.update({names: groups.get(names, []) + [follow]}) %}
+    {% endfor %}
+
     {% set scopes = [] %}
-    {% for follows in highwater._by_grouping(changed_follows).values() %}
+    {% for follows in groups.values() %}
         {% do scopes.append(highwater._scope(follows, output_columns)) %}
     {% endfor %}
     {{ return(scopes) }}

@@ -9,7 +9,11 @@
         {% set earlier = seen.get(logged_name, {}) %}
         {% set last = highwater._parent_load(parent) %}
         {% if last %}
-            {% set columns = highwater._needed_columns(parent, follows) %}
+            {% set needed = [] %}
+            {% for follow in follows | selectattr("parent") if follow.parent.id == parent.id %}
+                {% do needed.extend(follow.needed) %}
+            {% endfor %}
+            {% set columns = needed | unique | sort | list %}
             {% set position = {"load": last.load_number | int, "columns": columns} %}
             {% set last_read = earlier.get("load", none) %}
             {% set changes = highwater._recorded_changes(parent, last, last_read, columns) %}
@@ -23,15 +27,6 @@
         {% do watched.update({parent.id: dict(changes, **facts)}) %}
     {% endfor %}
     {{ return(watched) }}
-{% endmacro %}
-
-
-{% macro _needed_columns(parent, follows) %}
-    {% set names = [] %}
-    {% for follow in follows | selectattr("parent") if follow.parent.id == parent.id %}
-        {% do names.extend(follow.needed) %}
-    {% endfor %}
-    {{ return(names | unique | sort | list) }}
 {% endmacro %}
 
 
