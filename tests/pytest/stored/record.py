@@ -1,4 +1,7 @@
-"""Record what a release stores: `python -m stored.record COMMIT VERSION ENGINE` in tests/pytest."""
+"""Record what a release stores. In tests/pytest:
+
+python -m stored.record COMMIT VERSION ENGINE STORY
+"""
 
 import subprocess
 import sys
@@ -7,15 +10,23 @@ from tempfile import TemporaryDirectory
 
 from harness import ROOT, Project
 from runners import InProcess
-from stored import story
+from stored import purged, story
 
+HERE = Path(__file__).parent
 SHOP = ["dbt_project.yml", "models", "seeds", "tests/singular"]
+# By name: how to play it, and how its file's name ends.
+STORIES = {"story": (story.play_day_one, ""), "purged": (purged.play, "_purged")}
 
 
-def main(commit, version, engine):
-    here = Path(__file__).parent
-    shop = here / f"shop_{version}.tar.gz"
+def record_shop(commit, version):
+    shop = HERE / f"shop_{version}.tar.gz"
     subprocess.run(["git", "archive", "--output", shop, commit, *SHOP], cwd=ROOT, check=True)
+
+
+def main(commit, version, engine, name):
+    play, suffix = STORIES[name]
+    if name == "story":
+        record_shop(commit, version)
 
     with TemporaryDirectory() as folder:
         project = Project(Path(folder), engine, InProcess())
@@ -27,8 +38,8 @@ def main(commit, version, engine):
 
         project.engine.schema = project.schema = story.SCHEMAS[engine]
         project.reset()
-        story.play_day_one(project)
-        (here / f"{engine}_{version}.json").write_text(story.dump(project))
+        play(project)
+        (HERE / f"{engine}_{version}{suffix}.json").write_text(story.dump(project))
 
 
 if __name__ == "__main__":
