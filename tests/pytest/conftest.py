@@ -123,3 +123,15 @@ def shared_project(engine, runner, tmp_path_factory):
 def project(shared_project):
     shared_project.reset()
     return shared_project
+
+
+@pytest.fixture
+def status(project, capfd):
+    """Runs the `status` operation, and returns what it printed."""
+
+    def printed():
+        result = project.operation("status")
+        assert result.success, result.output
+        return result.output + capfd.readouterr().out
+
+    return printed

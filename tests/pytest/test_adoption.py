@@ -54,12 +54,7 @@ def test_a_coarser_key_does_not_drop_rows_unasked(project):
     project.refused("more than once", "(id=1)")
 
 
-def test_status_tells_where_each_model_stands(project, capfd):
-    def status():
-        result = project.operation("status")
-        assert result.success, result.output
-        return result.output + capfd.readouterr().out
-
+def test_status_tells_where_each_model_stands(project, status):
     project.upsert()
     project.history(name="past")
     assert "no loads" in status()

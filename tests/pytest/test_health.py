@@ -8,16 +8,6 @@ from harness import at
 SECRET = "hunter2"
 
 
-@pytest.fixture
-def status(project, capfd):
-    def printed():
-        result = project.operation("status")
-        assert result.success, result.output
-        return result.output + capfd.readouterr().out
-
-    return printed
-
-
 def verdicts(text):
     return re.findall(r"^(\w+) \(\S+\): (\w+)$", text, re.M)
 
@@ -80,6 +70,32 @@ def test_status_and_the_test_agree_on_what_is_stale(project, status):
     assert verdicts(status()) == [("m", "stale"), ("unwatched", "stale")]
     assert project.test("healthy", max_age="{{ var('limit', '32 days') }}").status == "pass"
     assert verdicts(status()) == [("unwatched", "stale"), ("m", "fine")]
+
+
+@pytest.mark.quick
+def test_of_several_healthy_tests_the_strictest_sets_the_limit(project, status):
+    limits = {"first": ["3 days", "9 days"], "last": ["9 days", "3 days"], "lax": ["9 days"]}
+    models = []
+    for name, periods in limits.items():
+        project.upsert(name=name)
+        tests = [{"highwater.healthy": {"arguments": {"max_age": period}}} for period in periods]
+        models.append({"name": name, "data_tests": tests})
+    project.write("models/tests.yml", {"models": models})
+    project.source((1, "a", at("10:00")))
+    project.run()
+    project.age_log(days=5)
+    assert dict(verdicts(status())) == {"first": "stale", "last": "stale", "lax": "fine"}
+
+
+@pytest.mark.quick
+def test_a_reload_is_stale_two_days_after_it_was_due(project, status):
+    for name, every in {"weekly": "7 days", "once": "never"}.items():
+        project.model(f"reload(every='{every}')", "select 1 as id", name, unique_key="id")
+    project.run()
+    project.age_log(days=8)
+    assert dict(verdicts(status())) == {"weekly": "fine", "once": "fine"}
+    project.age_log(days=2)
+    assert dict(verdicts(status())) == {"weekly": "stale", "once": "fine"}
 
 
 def test_a_model_that_has_never_run_is_stale(project, status):

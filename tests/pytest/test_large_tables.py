@@ -1,6 +1,9 @@
 """The shortcuts that only a table of 500,000 rows or more takes."""
 
+import json
+
 import pytest
+from dbt.adapters.sql import SQLConnectionManager
 from harness import COLUMNS, at
 from marts import BY_CUSTOMER, CUSTOMERS, MARTS, ORDERS, Mart, write_parents
 
@@ -53,6 +56,46 @@ def test_as_many_keys_as_a_list_holds_and_one_more(project, count):
     project.run()
     assert project.log().counts[1:] == (0, count, 0)
     assert_same_rows(project, "m", "from src")
+
+
+def scans_of(table, operators):
+    """The rows that each scan of the table went through, in a DuckDB profile."""
+    for operator in operators:
+        if operator["extra_info"].get("Table", "").endswith(f".{table}"):
+            yield operator["rows_scanned"]
+        yield from scans_of(table, operator.get("children", []))
+
+
+@pytest.mark.quick
+@pytest.mark.dbt1
+def test_a_routine_load_skips_the_row_groups_that_hold_none_of_its_keys(project, monkeypatch):
+    # With dense integer keys, DuckDB's own join filters would skip them too.
+    columns = f"{KEYS['timestamptz']} as id, i, {STAMP} as at_time"
+    project.sql(f"create table src as select {columns} from {SERIAL}")
+    project.upsert()
+    project.run()
+    # At both ends of the table, so that the range of their keys rules nothing out.
+    project.sql(f"update src set at_time = {LATER} where i < 100 or i between 590000 and 590099")
+
+    add_query, profile = SQLConnectionManager.add_query, project.folder / "profile.json"
+    # The two ways in which a load looks up stored rows: to stage its changes, and to remove them.
+    scans = {"create": [], "delete": []}
+
+    def profiled(self, sql, *args, **kwargs):
+        verb = sql.split("*/")[-1].split()[0]
+        if verb not in scans:
+            return add_query(self, sql, *args, **kwargs)
+        profile.write_text("{}")
+        add_query(self, f"set enable_profiling = 'json'; set profiling_output = '{profile}'")
+        result = add_query(self, sql, *args, **kwargs)
+        scans[verb] += scans_of("m", json.loads(profile.read_text()).get("operator", []))
+        return result
+
+    monkeypatch.setattr(SQLConnectionManager, "add_query", profiled)
+    project.run()
+    assert project.log().counts[1:] == (0, 200, 0)
+    assert max(scans["create"]) < ROWS / 2
+    assert max(scans["delete"]) < ROWS / 2
 
 
 def test_events_update_and_softly_delete_old_rows(project):
