@@ -10,9 +10,11 @@ from harness import Project, at
 from highwater.cli import main
 from highwater.template import copy_project
 from runners import InProcess
-from stored import story
+from stored import followers, story
+from test_health import verdicts
 
 STORED = Path(story.__file__).parent
+RELEASES = ["0.1.0", "0.2.0"]
 LOGS = {"highwater_load_log"}
 WINDOWED = ["hard", "soft", "renamed", "by_id", "feed", "partial"]
 
@@ -72,11 +74,61 @@ def carry_on(project):
 @pytest.mark.slow
 @pytest.mark.core
 @pytest.mark.engines("duckdb", "postgres")
-def test_every_kind_of_table_of_release_0_1_carries_on(project, engine):
+@pytest.mark.parametrize("release", RELEASES)
+def test_every_kind_of_table_of_a_release_carries_on(project, engine, release):
     story.write_models(project)
     story.write_sources(project)
-    story.restore(project, (STORED / f"{engine}_0.1.0.json").read_text())
+    story.restore(project, (STORED / f"{engine}_{release}.json").read_text())
     carry_on(project)
+
+
+@pytest.fixture
+def warehouse(project, engine):
+    """As release 0.2.0 left it in stored/followers.py."""
+    followers.write_models(project)
+    followers.write_sources(project)
+    story.restore(project, (STORED / f"{engine}_0.2.0_followers.json").read_text())
+    return project
+
+
+@pytest.mark.quick
+@pytest.mark.engines("duckdb", "postgres")
+def test_followers_read_the_changes_that_release_0_2_recorded(warehouse):
+    log_columns = ", ".join(warehouse.columns("highwater_load_log"))
+    logged = set(warehouse.rows(log_columns, "highwater_load_log"))
+    output = warehouse.run("--exclude", *followers.FAILING)
+
+    marts = followers.BEHIND | followers.UP_TO_DATE
+    for name, mart in marts.items():
+        mart.check(warehouse, name)
+    for name in ["orders", *marts]:
+        assert warehouse.log(name).mode == "incremental", output
+    assert "2 changes in orders reached 3 values of customer" in warehouse.log("totals").reading
+    for name in followers.UP_TO_DATE:
+        assert warehouse.log(name).reading == "no input changed", output
+    # No window holds a delete, so this follower needs the record to tell it to read everything.
+    assert warehouse.rows("*", "child") == warehouse.rows("*", "src")
+    assert logged < set(warehouse.rows(log_columns, "highwater_load_log"))
+
+
+@pytest.mark.quick
+@pytest.mark.engines("duckdb", "postgres")
+def test_a_row_that_release_0_2_found_absent_is_noticed_when_it_returns(warehouse):
+    warehouse.add(followers.ABSENT)
+    assert "are back in the source" in warehouse.run("--select", "orders")
+    assert warehouse.rows("*", "orders") == warehouse.rows("*", "src")
+
+
+@pytest.mark.quick
+@pytest.mark.engines("duckdb", "postgres")
+def test_the_health_log_of_release_0_2_gives_its_verdicts(warehouse, status):
+    text = status()
+    assert {name: verdict for name, verdict in verdicts(text) if verdict != "fine"} == {
+        "refused": "failing",
+        "failed": "failing",
+        "differing": "differing",
+    }
+    assert "NULL in the key" in text and "1 different in" in text
 
 
 @pytest.mark.dbt2
@@ -111,11 +163,12 @@ def test_a_delta_of_a_table_with_a_non_ascii_name_crosses_between_versions(runne
 
 @pytest.mark.slow
 @pytest.mark.engines("duckdb")
-def test_the_shop_of_release_0_1_runs_unchanged(runner, tmp_path):
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_shop_of_a_release_runs_unchanged(runner, tmp_path, release):
     copy_project(tmp_path)
     for folder in ("models", "seeds", "tests"):
         shutil.rmtree(tmp_path / folder)
-    with tarfile.open(STORED / "shop_0.1.0.tar.gz") as shop:
+    with tarfile.open(STORED / f"shop_{release}.tar.gz") as shop:
         shop.extractall(tmp_path, filter="data")
 
     assert main(["generate", "--rows", "720", "--project-dir", str(tmp_path)]) == 0
@@ -124,7 +177,7 @@ def test_the_shop_of_release_0_1_runs_unchanged(runner, tmp_path):
     night_one = runner.run(tmp_path, ["build", *without_unit_tests])
     assert night_one.success, night_one.output
     assert main(["next-day", "--project-dir", str(tmp_path)]) == 0
-    day_two = runner.run(tmp_path, ["build", "--warn-error"])
+    day_two = runner.run(tmp_path, ["build", "--warn-error", "--vars", "{unit_tests: true}"])
     assert day_two.success, day_two.output
     assert "50 inserted, 150 updated" in day_two.output
     assert day_two.nodes["orders_skips_an_older_version"].status in ("pass", "success")

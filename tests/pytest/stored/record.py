@@ -10,12 +10,16 @@ from tempfile import TemporaryDirectory
 
 from harness import ROOT, Project
 from runners import InProcess
-from stored import purged, story
+from stored import followers, purged, story
 
 HERE = Path(__file__).parent
 SHOP = ["dbt_project.yml", "models", "seeds", "tests/singular"]
 # By name: how to play it, and how its file's name ends.
-STORIES = {"story": (story.play_day_one, ""), "purged": (purged.play, "_purged")}
+STORIES = {
+    "story": (story.play_day_one, ""),
+    "followers": (followers.play, "_followers"),
+    "purged": (purged.play, "_purged"),
+}
 
 
 def record_shop(commit, version):

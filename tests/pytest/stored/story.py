@@ -4,10 +4,12 @@ warehouse is kept; today's code must carry on from it."""
 import json
 import os
 
-from harness import SOURCE, at
+from harness import SOURCE, at, from_now
 
 # Logs and manifests name their tables, so the schema is the same each time.
 SCHEMAS = {"duckdb": "main", "postgres": "stored"}
+# The columns by which stored rows grow old.
+CLOCKS = {"started_at", "finished_at", "recorded_at", "loaded_at", "_hw_since"}
 FEED = "id integer, was integer, op varchar, seq integer, memo varchar, arrived timestamp(6)"
 ROWS = [(1, "é", at("01:00")), (2, "b", at("02:00")), (3, "c", at("10:00"))]
 EVENTS = [
@@ -77,6 +79,13 @@ def dump(project):
 
 
 def restore(project, text):
+    """Make the dumped tables again, as if their last run had been an hour ago."""
     for name, table in json.loads(text).items():
         project.source(*table["rows"], columns=table["columns"], table=name)
         del project.types[name]
+
+    [(last_run,)] = project.rows("max(finished_at)", "highwater_load_log")
+    seconds = int((from_now(hours=-1) - last_run).total_seconds())
+    for name in project.tables():
+        for clock in CLOCKS & project.columns(name).keys():
+            project.sql(f"update {name} set {clock} = {clock} + {seconds} * interval '1' second")
