@@ -71,7 +71,7 @@ def carry_on(project):
     assert project.rows(columns, "mirror") == project.rows(columns, "past")
 
 
-@pytest.mark.slow
+@pytest.mark.quick
 @pytest.mark.core
 @pytest.mark.engines("duckdb", "postgres")
 @pytest.mark.parametrize("release", RELEASES)
@@ -80,6 +80,16 @@ def test_every_kind_of_table_of_a_release_carries_on(project, engine, release):
     story.write_sources(project)
     story.restore(project, (STORED / f"{engine}_{release}.json").read_text())
     carry_on(project)
+
+
+@pytest.mark.quick
+@pytest.mark.engines("duckdb", "postgres")
+def test_a_new_warehouse_has_every_column_that_a_release_stored(project, engine):
+    """Carrying on cannot show this: a log that lacks a renamed column is simply given it."""
+    story.play_day_one(project)
+    today = story.columns(story.dump(project))
+    for release in RELEASES:
+        assert story.columns((STORED / f"{engine}_{release}.json").read_text()) - today == set()
 
 
 @pytest.fixture

@@ -78,6 +78,12 @@ def dump(project):
     return "{\n" + ",\n".join(f'"{n}": {json.dumps(t)}' for n, t in tables.items()) + "\n}\n"
 
 
+def columns(text):
+    """Each table and column of a dump, with its type."""
+    tables = json.loads(text).items()
+    return {(name, column) for name, table in tables for column in table["columns"].split(", ")}
+
+
 def restore(project, text):
     """Make the dumped tables again, as if their last run had been an hour ago."""
     for name, table in json.loads(text).items():
