@@ -1,6 +1,5 @@
 import gc
 import os
-from collections import Counter
 
 import pytest
 from dbt_common.tests import enable_test_caching
@@ -8,8 +7,6 @@ from engines import ENGINES
 from harness import Project
 from hypothesis import HealthCheck, Phase, settings
 from runners import Command, InProcess
-
-QUICK_IN_EACH_FILE = 4
 
 # Keeps parsed Jinja between runs. A change of --vars makes dbt parse everything again.
 enable_test_caching()
@@ -40,10 +37,10 @@ def pytest_configure(config):
     for marker in [
         "engines(*names): the engines that a test runs on",
         "core: in the subset that runs on Trino and on dbt 1.12",
-        "slow: never in `make test`",
+        "slow: left out of CI's run on Trino",
         "random: a property test, which draws its stories",
-        "variant: not a test's first case, so left out of `make test` and of the servers' suites",
-        "quick: one of the first scenarios of its file, which `make test` runs",
+        "variant: not a test's first case, so left out of the servers' suites",
+        "quick: in `make test`, as it protects a writer, a guarantee or a stored format",
         "dbt1: dbt 2 cannot do what it tests, or the test reaches into dbt 1",
         "dbt2: only for dbt 2",
     ]:
@@ -56,15 +53,6 @@ def mark_variants(items):
         if item.function in seen and not item.get_closest_marker("core"):
             item.add_marker("variant")
         seen.add(item.function)
-
-
-def mark_quick(items):
-    taken = Counter()
-    for item in items:
-        is_heavy = item.get_closest_marker("slow") or item.get_closest_marker("variant")
-        if not is_heavy and taken[item.path] < QUICK_IN_EACH_FILE:
-            item.add_marker("quick")
-            taken[item.path] += 1
 
 
 def runs_on(item, engine, everything):
@@ -88,7 +76,6 @@ def runs_with(item, is_dbt_2):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     mark_variants(items)
-    mark_quick(items)
     for item in items:
         if "runner" not in item.fixturenames:
             item.add_marker("dbt1")

@@ -7,7 +7,9 @@ pytestmark = pytest.mark.engines("duckdb")
 @pytest.mark.parametrize(
     ("writer", "inside", "words"),
     [
-        ("upsert()", "", ["`deletes` is missing", "deletes='hard'"]),
+        pytest.param(
+            "upsert()", "", ["`deletes` is missing", "deletes='hard'"], marks=pytest.mark.quick
+        ),
         (
             "upsert(deletes='yes', reconcile_every=7, version=3)",
             "",
@@ -73,13 +75,23 @@ def test_wrong_vars_fail_at_parse_time(project, variables, words):
         ({"window": "'created'"}, "is not found"),
         ({"version": "nope"}, "`version` names nope"),
         ({"ignore": "id"}, "`ignore` lists id"),
-        ({"config": {"merge_exclude_columns": ["status"]}}, "in `ignore` too"),
+        pytest.param(
+            {"config": {"merge_exclude_columns": ["status"]}},
+            "in `ignore` too",
+            marks=pytest.mark.quick,
+        ),
         ({"key": None}, "no unique_key"),
         ({"key": "id, status"}, "Give a list"),
         ({"select": "*, 1 as _deleted_at", "deletes": "soft"}, "is taken"),
         ({"config": {"materialized": "table"}}, "materialized='incremental'"),
-        ({"config": {"incremental_strategy": "append"}}, "Use 'merge'"),
-        ({"config": {"incremental_predicates": ["id > 5"]}}, "incremental_predicates"),
+        pytest.param(
+            {"config": {"incremental_strategy": "append"}}, "Use 'merge'", marks=pytest.mark.quick
+        ),
+        pytest.param(
+            {"config": {"incremental_predicates": ["id > 5"]}},
+            "incremental_predicates",
+            marks=pytest.mark.quick,
+        ),
     ],
 )
 def test_what_only_the_first_build_can_tell_is_refused_there(project, options, words):
@@ -103,12 +115,13 @@ def test_a_window_needs_a_writer(project):
             "use is_incremental()",
         ),
         ("{{ config(post_hook='select 1') }} select * from FROM", "would run twice"),
-        (
+        pytest.param(
             (
                 "select * from FROM {% endcall %} union all {% call highwater.upsert('keep') "
                 "%} from FROM"
             ),
             "outside its call",
+            marks=pytest.mark.quick,
         ),
     ],
 )

@@ -30,6 +30,7 @@ def shift(event, by):
     return (*[key and key + by for key in event[:keys]], *event[keys:])
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("deletes", [pytest.param("hard", marks=pytest.mark.core), "soft"])
 def test_the_sequence_decides_in_any_order_of_arrival(project, deletes):
     project.cdc(deletes=deletes)
@@ -40,7 +41,7 @@ def test_the_sequence_decides_in_any_order_of_arrival(project, deletes):
     assert "op" not in project.columns()
 
 
-@pytest.mark.parametrize("deletes", ["hard", "soft"])
+@pytest.mark.parametrize("deletes", [pytest.param("hard", marks=pytest.mark.quick), "soft"])
 def test_an_older_event_does_not_revive_a_deleted_key(project, deletes):
     project.cdc(deletes=deletes)
     count, runs = every_order([(9, "I", 50, "first"), (9, "U", 55, "last"), (9, "D", 60, None)])
@@ -76,6 +77,7 @@ def test_a_sequence_of_several_columns(project):
     assert project.rows() == [(1, "b")]
 
 
+@pytest.mark.quick
 def test_a_marker_keeps_a_value_and_a_null_clears_it(project):
     project.cdc(unchanged="~")
     columns = PARTIAL.replace("was integer, ", "")
@@ -104,6 +106,7 @@ def test_values_follow_a_row_through_key_changes_in_any_order(project):
     )
 
 
+@pytest.mark.quick
 def test_a_key_change_moves_the_row(project):
     project.cdc(old_key="was")
     runs = [(30, None, "I", 1, "a", 1)], [(31, 30, "U", 3, "a", 1)], [(30, 30, "U", 2, "late", 1)]

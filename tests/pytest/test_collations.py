@@ -73,6 +73,7 @@ def test_two_spellings_of_a_key_that_tie_are_refused(project, blind, writer):
     project.refused("(id=")
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("writer", ["upsert('hard')", "history('id')"])
 def test_a_value_that_changes_only_its_case_is_loaded(project, blind, writer):
     key = {} if "history" in writer else {"unique_key": "id"}

@@ -5,6 +5,7 @@ ROWS = [(n, "a", at("10:00")) for n in range(1, 4)]
 MANY = [(n, "a", at("10:00")) for n in range(100)]
 
 
+@pytest.mark.quick
 @pytest.mark.core
 def test_a_deleted_row_warns_until_a_reconcile(project):
     project.upsert()
@@ -32,8 +33,8 @@ def test_a_full_refresh_settles_deletes(project):
 @pytest.mark.parametrize(
     ("every", "days", "mode"),
     [
-        (None, 6, "incremental"),
-        (None, 7, "reconcile"),
+        pytest.param(None, 6, "incremental", marks=pytest.mark.quick),
+        pytest.param(None, 7, "reconcile", marks=pytest.mark.quick),
         ("run", 0, "reconcile"),
         ("never", 999, "incremental"),
     ],
@@ -48,6 +49,7 @@ def test_a_reconcile_comes_due_by_the_clock(project, every, days, mode):
     assert (project.log().mode, len(project.rows())) == (mode, 2 if mode == "reconcile" else 3)
 
 
+@pytest.mark.quick
 def test_a_soft_deleted_row_keeps_its_values_and_can_return(project):
     project.upsert(deletes="soft")
     project.source((1, "a", at("01:00")), (2, "b", at("10:00")))
@@ -65,7 +67,7 @@ def test_a_soft_deleted_row_keeps_its_values_and_can_return(project):
     assert project.rows("id, _deleted_at") == [(1, None), (2, None)]
 
 
-@pytest.mark.parametrize("deletes", ["keep", "soft"])
+@pytest.mark.parametrize("deletes", [pytest.param("keep", marks=pytest.mark.quick), "soft"])
 def test_a_full_refresh_carries_over_rows_that_the_source_purged(project, deletes):
     project.upsert(deletes=deletes)
     project.source(*ROWS)
@@ -78,7 +80,15 @@ def test_a_full_refresh_carries_over_rows_that_the_source_purged(project, delete
 
 @pytest.mark.parametrize("left", [0, 49])
 @pytest.mark.parametrize(
-    "how", ["reconcile", "soft", "hash-diff", "history", "full refresh", "reload"]
+    "how",
+    [
+        pytest.param("reconcile", marks=pytest.mark.quick),
+        "soft",
+        "hash-diff",
+        "history",
+        "full refresh",
+        "reload",
+    ],
 )
 def test_a_source_that_lost_most_rows_is_refused(project, how, left):
     if how == "history":
@@ -107,6 +117,7 @@ def test_half_a_table_or_most_of_a_small_one_may_go(project):
         assert len(project.rows()) == len(rows)
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("version", ["at_time", None])
 def test_a_filter_of_the_users_own_never_makes_deletes(project, version):
     own = "{% if is_incremental() %} where id >= (select max(id) from {{ this }}) {% endif %}"
@@ -150,6 +161,7 @@ def test_values_carried_in_the_models_own_table_outlive_a_reconcile_by_the_clock
     assert project.rows("id, status, first_status") == [(1, "z", "z")]
 
 
+@pytest.mark.quick
 def test_a_reload_rebuilds_when_due_and_is_compared_only_then(project):
     project.model("reload(every='7 days')", f"select * from {SOURCE}", unique_key="id")
     project.source(*ROWS)

@@ -93,6 +93,7 @@ def test_the_worked_example(project, link):
     assert link.is_equal() and link.is_whole()
 
 
+@pytest.mark.quick
 def test_any_order_any_repeat_and_a_gap_until_it_is_filled(project, link):
     for day in (1, 2, 3, 4):
         link.snapshot(day)
@@ -143,7 +144,10 @@ def test_a_delta_of_another_table_is_refused(project, link):
 
 
 @only_duckdb
-@pytest.mark.parametrize("damage", ["value", "row", "range", "plain", "cut", "newer"])
+@pytest.mark.parametrize(
+    "damage",
+    [pytest.param("value", marks=pytest.mark.quick), "row", "range", "plain", "cut", "newer"],
+)
 def test_a_damaged_delta_is_refused_with_all_beside_it(project, link, damage):
     link.snapshot(1)
     link.export("good", TIMES[0])
@@ -183,6 +187,7 @@ def test_awkward_types_and_paths_survive_the_file(project, link):
     assert link.is_equal()
 
 
+@pytest.mark.quick
 @only_duckdb
 def test_a_delta_in_format_version_1_still_loads(project, link):
     stored = Path(__file__).parent / "stored" / "cars_format_1.parquet"

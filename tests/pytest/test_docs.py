@@ -27,6 +27,7 @@ STAGING = {
 }
 
 
+@pytest.mark.quick
 @pytest.mark.engines("duckdb")
 def test_every_example_model_builds_and_then_idles(project):
     for name, select in STAGING.items():
@@ -111,6 +112,7 @@ def test_the_history_walk_through(tmp_path):
         assert mirror.sql("select count(*) from cars_history").fetchall() == [(8,)]
 
 
+@pytest.mark.quick
 def test_every_public_macro_and_argument_is_described():
     code = "".join(path.read_text() for path in (ROOT / "macros").rglob("*.sql"))
     public = {
@@ -125,6 +127,7 @@ def test_every_public_macro_and_argument_is_described():
     }
 
 
+@pytest.mark.quick
 def test_links_lead_somewhere():
     for page in PAGES:
         for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):

@@ -26,6 +26,7 @@ def stored(project):
     return {name: rows for name, rows in project.everything().items() if name != "staged"}
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("flags", [["--empty"], SAMPLE])
 def test_a_trial_run_leaves_a_loaded_warehouse_alone(project, models, flags):
     project.run()
@@ -37,7 +38,7 @@ def test_a_trial_run_leaves_a_loaded_warehouse_alone(project, models, flags):
     assert stored(project) == before
 
 
-@pytest.mark.parametrize("flags", [["--empty"], SAMPLE])
+@pytest.mark.parametrize("flags", [pytest.param(["--empty"], marks=pytest.mark.quick), SAMPLE])
 def test_a_trial_run_on_a_new_warehouse_hides_nothing_from_the_next(project, models, flags):
     project.run(*flags)
     assert project.tables() >= set(models)
@@ -53,6 +54,7 @@ def test_a_view_left_empty_by_a_trial_run_deletes_nothing(project, models):
     project.refused("gives no rows", "--empty", flags=["--exclude", "staged", "m", "feed"])
 
 
+@pytest.mark.quick
 def test_compile_docs_and_show_write_nothing(project, models):
     # dbt 2 has no `docs generate`.
     docs = [] if project.runner.is_dbt_2 else [["docs", "generate"]]
@@ -106,6 +108,7 @@ unit_tests:
 """
 
 
+@pytest.mark.quick
 def test_a_unit_test_sees_the_merge_rules_and_writes_nothing(project):
     project.upsert()
     project.source(*ROWS)

@@ -50,7 +50,10 @@ def set_transactions(project, mode):
 
 
 @pytest.mark.engines("duckdb", "postgres")
-@pytest.mark.parametrize("writer", ["history(key='id')", "reload('run')", "upsert('hard')"])
+@pytest.mark.parametrize(
+    "writer",
+    ["history(key='id')", "reload('run')", pytest.param("upsert('hard')", marks=pytest.mark.quick)],
+)
 def test_a_write_that_the_table_rejects_loses_nothing(project, writer, mode):
     set_transactions(project, mode)
     key = {} if "history" in writer else {"unique_key": "id"}
@@ -108,6 +111,7 @@ def test_two_processes_that_load_one_model_take_turns(project, mode):
     ]
 
 
+@pytest.mark.quick
 @pytest.mark.core
 def test_a_failing_post_hook_logs_nothing_and_loses_nothing(project):
     project.upsert()

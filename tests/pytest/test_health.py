@@ -16,6 +16,7 @@ def health_log(project):
     return project.sql("select outcome, detail from highwater_health_log order by recorded_at")
 
 
+@pytest.mark.quick
 @pytest.mark.core
 def test_a_refused_load_is_failing_until_one_succeeds(project, status):
     project.upsert()
@@ -37,6 +38,7 @@ def test_a_refused_load_is_failing_until_one_succeeds(project, status):
     assert project.test("healthy", max_age="1 day").status == "pass"
 
 
+@pytest.mark.quick
 def test_a_failed_first_build_is_logged_without_the_value_that_the_error_quotes(project, status):
     project.upsert(select="id, cast(status as integer) as status, at_time")
     project.source((1, SECRET, at("10:00")))

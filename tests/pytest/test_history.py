@@ -18,7 +18,9 @@ def versions(project, columns="id, status"):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("key", [pytest.param("id", marks=pytest.mark.core), None])
+@pytest.mark.parametrize(
+    "key", [pytest.param("id", marks=[pytest.mark.core, pytest.mark.quick]), None]
+)
 def test_a_value_that_comes_back_is_a_new_version(project, key):
     project.history(key=key)
     values = zip(["gold", "iron", "gold", "iron"], [None, "x", None, None], strict=True)
@@ -31,6 +33,7 @@ def test_a_value_that_comes_back_is_a_new_version(project, key):
     assert project.test().status == project.test("valid_history").status == "pass"
 
 
+@pytest.mark.quick
 def test_an_absence_is_a_gap_and_as_of_shows_it(project):
     project.history()
     stays, leaves = (1, "a"), (2, "b")
@@ -73,6 +76,7 @@ def test_the_past_may_be_repeated_but_not_rewritten(project):
     project.refused("in the future", as_of=from_now(days=1))
 
 
+@pytest.mark.quick
 def test_a_full_refresh_keeps_history(project):
     project.history(select="*, current_timestamp as loaded", ignore="loaded")
     project.source((1, "a"), columns=PLAIN)
@@ -122,6 +126,7 @@ def test_overlapping_versions_fail_the_test(project):
     assert project.test("valid_history").status == "fail"
 
 
+@pytest.mark.quick
 @pytest.mark.core
 def test_the_stored_checksum_is_the_documented_one_on_every_engine(project, engine):
     binary = {

@@ -55,6 +55,7 @@ def test_every_version_comes_over_and_the_next_run_adds_none(project, strategy, 
     assert project.log().counts[1:] == (0, 1, 0)
 
 
+@pytest.mark.quick
 @pytest.mark.core
 def test_renamed_columns_an_end_of_time_and_a_local_zone(project):
     take_snapshots(

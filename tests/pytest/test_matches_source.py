@@ -12,6 +12,7 @@ def plain_table(project, *rows, columns=PLAIN, key="id"):
     project.run()
 
 
+@pytest.mark.quick
 @pytest.mark.core
 def test_each_key_gets_its_status(project):
     project.source((1, None), (2, "m"), (3, "z"), columns=PLAIN)

@@ -11,6 +11,7 @@ def reader(project, body, name="m", window="'at_time'"):
     project.model(WRITER, body + project.filter(window), name, unique_key="id")
 
 
+@pytest.mark.quick
 def test_an_edited_select_reaches_every_row(project):
     project.upsert()
     project.source(*ROWS)
@@ -46,6 +47,7 @@ def test_an_edit_two_models_up_reaches_every_row(project, materialized):
     assert project.rows("id") == [(1,), (3,)]
 
 
+@pytest.mark.quick
 def test_an_edit_counts_when_the_view_is_built_not_when_its_file_is_saved(project):
     project.write("models/staged.sql", f"select * from {SOURCE} where id > 1")
     reader(project, "select * from {{ ref('staged') }}")
@@ -57,6 +59,7 @@ def test_an_edit_counts_when_the_view_is_built_not_when_its_file_is_saved(projec
     assert len(project.rows()) == 3
 
 
+@pytest.mark.quick
 def test_an_edit_can_be_accepted_without_reading_everything(project):
     project.upsert()
     project.source(*ROWS)
@@ -88,6 +91,7 @@ def family(project):
     return project
 
 
+@pytest.mark.quick
 @pytest.mark.core
 def test_a_child_stays_incremental_until_its_parent_deletes(family):
     family.source(*ROWS[:2], (3, "edited", at("11:00")), (4, "new", at("11:00")))
@@ -130,6 +134,7 @@ def test_a_child_sees_a_change_to_a_joined_parent_that_its_window_does_not_name(
     assert project.rows() == [(1, "renamed"), (2, "b"), (3, "c")]
 
 
+@pytest.mark.quick
 def test_a_child_that_totals_its_parent_reads_everything_when_that_changes(project):
     project.upsert(name="parent")
     total = "select 1 as id, count(*) as n, max(at_time) at_time from {{ ref('parent') }}"
@@ -151,7 +156,7 @@ def test_changes_are_recorded_only_while_they_are_followed_and_unread(family):
     assert "parent__highwater_changes" not in family.tables()
 
 
-@pytest.mark.parametrize("how", ["hard", "soft", "rebuild"])
+@pytest.mark.parametrize("how", [pytest.param("hard", marks=pytest.mark.quick), "soft", "rebuild"])
 def test_rows_that_come_back_to_the_source_return_at_once(project, how):
     project.upsert(deletes="soft" if how == "soft" else "hard")
     current = "m where _deleted_at is null" if how == "soft" else "m"

@@ -4,7 +4,7 @@ import pytest
 from harness import COLUMNS, at
 
 
-@pytest.mark.parametrize("ignore", [None, "note"])
+@pytest.mark.parametrize("ignore", [pytest.param(None, marks=pytest.mark.quick), "note"])
 def test_a_new_column_is_filled_for_old_rows(project, ignore):
     project.upsert()
     project.source((1, "a", at("01:00")), (2, "b", at("10:00")))
@@ -18,6 +18,7 @@ def test_a_new_column_is_filled_for_old_rows(project, ignore):
     assert (project.log().mode, project.log().written) == ("incremental", 0)
 
 
+@pytest.mark.quick
 @pytest.mark.core
 def test_types_widen_and_never_narrow(project):
     project.upsert()
@@ -66,6 +67,7 @@ def test_the_wider_of_two_types(project):
     assert str(list(pairs.values())) in result.output
 
 
+@pytest.mark.quick
 def test_a_renamed_column_stays_with_its_values(project):
     project.upsert()
     project.source((1, "a", at("01:00")), (2, "b", at("10:00")))
@@ -91,6 +93,7 @@ def test_a_column_that_comes_back_is_filled_again(project):
     assert project.rows() == [(1, "a"), (2, "b"), (3, "c")]
 
 
+@pytest.mark.quick
 def test_an_incompatible_type_is_refused_unless_the_column_is_empty(project):
     project.upsert(select="*, cast(null as integer) as note")
     project.source((1, "a", at("01:00")))
@@ -102,6 +105,7 @@ def test_an_incompatible_type_is_refused_unless_the_column_is_empty(project):
     project.refused("the column note", "new name")
 
 
+@pytest.mark.quick
 @pytest.mark.dbt1
 def test_on_schema_change_fail_is_honoured(project):
     project.upsert(config={"on_schema_change": "fail"})

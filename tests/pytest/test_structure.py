@@ -4,9 +4,12 @@ import re
 from collections import Counter
 from graphlib import TopologicalSorter
 
+import pytest
 import yaml
 from harness import ROOT
 from hide_private_macros import HIDDEN, hidden_yaml
+
+pytestmark = pytest.mark.quick
 
 MACROS = ROOT / "macros"
 LAYERS = yaml.safe_load((MACROS / "dbt_project.yml").read_text())["macro-paths"]

@@ -3,7 +3,7 @@ from harness import SOURCE, at
 
 
 @pytest.mark.core
-@pytest.mark.parametrize("strategy", ["merge", None])
+@pytest.mark.parametrize("strategy", [pytest.param("merge", marks=pytest.mark.quick), None])
 def test_the_latest_version_of_each_key_wins(project, strategy):
     project.upsert(config={"incremental_strategy": strategy})
     project.source((7, "draft", at("09:00")), (7, "sent", at("09:30")))
@@ -20,6 +20,7 @@ def test_the_latest_version_of_each_key_wins(project, strategy):
     assert (project.log().mode, project.log().counts) == ("full_refresh", (7, 2, 0, 0))
 
 
+@pytest.mark.quick
 def test_an_older_version_of_a_kept_row_is_skipped_until_a_reconcile(project):
     project.upsert(deletes="keep")
     project.source((5, "paid", at("16:00")))
@@ -31,6 +32,7 @@ def test_an_older_version_of_a_kept_row_is_skipped_until_a_reconcile(project):
     assert project.rows() == [(5, "open")]
 
 
+@pytest.mark.quick
 def test_two_values_for_one_version_are_refused(project):
     project.upsert()
     project.source((3, "x", at("11:00")), (3, "y", at("11:00")))
@@ -56,6 +58,7 @@ def test_a_second_version_column_breaks_ties(project):
     assert project.rows() == [(3, "y")]
 
 
+@pytest.mark.quick
 def test_an_edit_that_keeps_its_stamp_is_loaded(project):
     project.upsert()
     project.source((1, "a", at("11:00")), (2, None, at("11:00")))
@@ -65,7 +68,7 @@ def test_an_edit_that_keeps_its_stamp_is_loaded(project):
     assert project.rows() == [(1, None), (2, "")]
 
 
-@pytest.mark.parametrize("key", ["id", ["status", "id"]])
+@pytest.mark.parametrize("key", [pytest.param("id", marks=pytest.mark.quick), ["status", "id"]])
 def test_a_null_key_is_refused(project, key):
     project.upsert(key=key)
     project.source((1, "a", at("10:00")))
@@ -107,7 +110,12 @@ def test_idle_runs_write_nothing_and_do_not_grow_the_file(project):
 
 
 @pytest.mark.parametrize(
-    "value", ["current_timestamp", "'{{ invocation_id }}'", "'{{ run_started_at }}'"]
+    "value",
+    [
+        pytest.param("current_timestamp", marks=pytest.mark.quick),
+        "'{{ invocation_id }}'",
+        "'{{ run_started_at }}'",
+    ],
 )
 def test_a_column_that_holds_the_run_must_be_ignored(project, value):
     project.upsert(select=f"*, {value} as loaded")

@@ -80,6 +80,7 @@ def samples(engine):
     return types
 
 
+@pytest.mark.quick
 @pytest.mark.core
 def test_values_that_differ_hash_differently(project, engine):
     rounding = "{% do run_query('set extra_float_digits = 0') %}" * (engine == "postgres")
@@ -98,6 +99,7 @@ def test_values_that_differ_hash_differently(project, engine):
     assert result.success, result.output
 
 
+@pytest.mark.quick
 @pytest.mark.engines("duckdb", "postgres")
 def test_every_change_of_value_is_loaded(project, engine):
     """Each row swaps one value for another of its type, in a bucket of its own."""
@@ -177,7 +179,9 @@ def text_model(project, writer):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("writer", ["upsert", pytest.param("cdc", marks=pytest.mark.core)])
+@pytest.mark.parametrize(
+    "writer", ["upsert", pytest.param("cdc", marks=[pytest.mark.core, pytest.mark.quick])]
+)
 def test_text_that_sorts_rightly_orders_rows_and_other_text_is_refused(project, writer):
     text_model(project, writer)
     events = [(key, "U", seq, at("10:00")) for key, seqs in enumerate(SORTED) for seq in seqs]
@@ -195,6 +199,7 @@ def test_each_kind_of_missorted_text_is_refused(project, pair):
     project.refused("text column seq")
 
 
+@pytest.mark.quick
 def test_messages_show_no_values_but_keys_and_stamps(project):
     card = "4111-1111"
     project.upsert(name="keyed")

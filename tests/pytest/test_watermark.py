@@ -4,6 +4,7 @@ import pytest
 from harness import SOURCE, at, from_now
 
 
+@pytest.mark.quick
 @pytest.mark.core
 def test_a_late_row_within_the_lookback_loads(project):
     project.upsert()
@@ -23,6 +24,7 @@ def test_a_late_row_within_the_lookback_loads(project):
     assert not any(name.endswith(("batch", "changes", "writes")) for name in project.tables())
 
 
+@pytest.mark.quick
 def test_a_row_later_than_the_lookback_fails_the_test_until_a_reconcile(project):
     project.upsert()
     project.source((1, "paid", at("12:00")))
@@ -39,6 +41,7 @@ def test_a_row_later_than_the_lookback_fails_the_test_until_a_reconcile(project)
     assert project.test().status == "pass"
 
 
+@pytest.mark.quick
 def test_rows_with_no_stamp_load_and_leave_the_watermark(project):
     project.upsert()
     project.source((1, "a", None))
@@ -52,7 +55,9 @@ def test_rows_with_no_stamp_load_and_leave_the_watermark(project):
     assert project.log().watermark_after == "2020-01-01 10:00:00"
 
 
-@pytest.mark.parametrize("ahead", [timedelta(days=26000), timedelta(hours=3)])
+@pytest.mark.parametrize(
+    "ahead", [timedelta(days=26000), pytest.param(timedelta(hours=3), marks=pytest.mark.quick)]
+)
 def test_a_future_stamp_neither_poisons_the_watermark_nor_blocks_its_correction(project, ahead):
     first, second = from_now(hours=-5), from_now(hours=-2)
     project.upsert()
@@ -87,7 +92,9 @@ def test_an_empty_first_build_hides_nothing(project):
     assert project.rows("id") == [(1,), (2,), (3,)]
 
 
-@pytest.mark.parametrize("damage", ["delete from m", "drop table m", "restore"])
+@pytest.mark.parametrize(
+    "damage", ["delete from m", "drop table m", pytest.param("restore", marks=pytest.mark.quick)]
+)
 def test_the_watermark_does_not_outrun_its_table(project, damage):
     project.upsert()
     project.source((1, "a", at("10:00")), (2, "b", at("11:00")))
@@ -145,7 +152,7 @@ def test_the_hour_that_local_clocks_repeat_is_not_lost(project):
     assert len(project.rows()) == 2
 
 
-@pytest.mark.parametrize("base", [100, -102, -1, 2**63 - 10])
+@pytest.mark.parametrize("base", [pytest.param(100, marks=pytest.mark.quick), -102, -1, 2**63 - 10])
 def test_an_id_that_commits_late_loads(project, base):
     project.upsert("'id', lookback=10", version=None, deletes="keep")
     project.source(
@@ -187,6 +194,7 @@ def test_a_date_stands_for_its_whole_day(project):
     assert (project.log().counts, project.log().watermark_after) == ((3, 2, 0, 0), "2020-01-05")
 
 
+@pytest.mark.quick
 def test_a_new_watermark_column_does_not_inherit_the_old_watermark(project):
     columns = "id integer, status varchar, at_time timestamp(6), created timestamp(6)"
     project.upsert()
@@ -294,6 +302,7 @@ def test_the_watermark_follows_its_own_column_not_the_version(project):
     assert (project.log().watermark_after, len(project.rows())) == ("2020-01-01 12:00:00", 2)
 
 
+@pytest.mark.quick
 def test_a_backfill_reads_its_range_and_harms_nothing(project):
     project.upsert()
     project.source((1, "new", at("10:00", day=9)))
@@ -320,7 +329,7 @@ def test_a_backfill_of_ids_leaves_other_models_to_load_as_usual(project):
     assert project.log().mode == "incremental"
 
 
-@pytest.mark.parametrize("name", ["at_time", "local_time"])
+@pytest.mark.parametrize("name", [pytest.param("at_time", marks=pytest.mark.quick), "local_time"])
 def test_a_stamp_that_the_select_moves_forward_is_refused(project, name):
     shifted = f"id, status, at_time + interval '5' hour as {name}"
     project.source((1, "a", at("10:00")))

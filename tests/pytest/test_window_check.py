@@ -84,7 +84,7 @@ def test_a_window_that_changes_a_value_is_refused(project, shape):
 @pytest.mark.parametrize(
     "body",
     [
-        "select * from SRC WINDOW order by ts limit 3",
+        pytest.param("select * from SRC WINDOW order by ts limit 3", marks=pytest.mark.quick),
         "select * from SRC {% if is_incremental() %} where {{ highwater.since_watermark('ts') }} "
         "{% else %} where amount <> 7 {% endif %}",
     ],
@@ -101,7 +101,10 @@ def test_a_window_that_lets_in_another_row_is_refused(project, body):
 @pytest.mark.parametrize(
     "body",
     [
-        "select * from SRC WINDOW qualify id = min(id) over (partition by customer)",
+        pytest.param(
+            "select * from SRC WINDOW qualify id = min(id) over (partition by customer)",
+            marks=pytest.mark.quick,
+        ),
         "select * from SRC WINDOW qualify is_first(id, customer)",
         "select distinct on (customer) * from SRC WINDOW order by id",
         "select * from SRC except select * from (select * from SRC WINDOW) where id = 3 "
@@ -126,6 +129,7 @@ def test_sql_that_is_not_known_to_be_row_by_row_gets_a_second_look(project, body
     project.refused("changes the answer")
 
 
+@pytest.mark.quick
 def test_a_total_that_is_right_by_luck_is_refused_when_the_luck_ends(project):
     write(project, totals("sum(amount)"), "customer")
     project.source(columns=ORDERS)
@@ -206,7 +210,9 @@ def count_reads(project, body):
 @pytest.mark.parametrize(
     "body",
     [
-        "select id, abs(amount) as amount, ts from OTHER WINDOW",
+        pytest.param(
+            "select id, abs(amount) as amount, ts from OTHER WINDOW", marks=pytest.mark.quick
+        ),
         "with o as (select * from OTHER WINDOW), p as (select * from o) select * from p",
         "select id, cast(amount as decimal(9,2)) price, case when id is distinct from 2 then "
         "lower('A') end as odd, ts + interval '1' day as due, ts from OTHER o WINDOW",
@@ -237,7 +243,7 @@ def test_a_source_that_changes_between_the_two_reads_is_no_fault(project, monkey
     assert project.rows("amount", "m where id = 4") == [(8,)]
 
 
-@pytest.mark.parametrize("source_keeps_it", [False, True])
+@pytest.mark.parametrize("source_keeps_it", [pytest.param(False, marks=pytest.mark.quick), True])
 def test_a_mirror_follows_a_stamp_that_went_backwards(project, source_keeps_it):
     project.upsert("'synced'")
     columns = "id integer, status varchar, at_time timestamp(6), synced timestamp(6)"
@@ -267,8 +273,12 @@ def test_a_future_epoch_does_not_block_its_correction(project, deletes):
 @pytest.mark.parametrize(
     "body",
     [
-        "select o.* from (select * from SRC WINDOW) as o "
-        "join (select * from SRC WINDOW) as first on first.id = least(o.customer * 2 - 1, o.id)",
+        pytest.param(
+            "select o.* from (select * from SRC WINDOW) as o "
+            "join (select * from SRC WINDOW) as first "
+            "on first.id = least(o.customer * 2 - 1, o.id)",
+            marks=pytest.mark.quick,
+        ),
         "select customer as id, max(ts) as ts from SRC WINDOW group by customer "
         "having count(*) > 2 or customer = 2",
     ],
