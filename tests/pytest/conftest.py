@@ -30,7 +30,7 @@ settings.load_profile("quick")
 def pytest_addoption(parser):
     parser.addoption("--engine", choices=ENGINES, default="duckdb")
     parser.addoption("--dbt2", metavar="COMMAND", help="run the scenarios on this dbt 2")
-    parser.addoption("--all", action="store_true", help="on a server, run every scenario")
+    parser.addoption("--all", action="store_true", help="on Trino, run every scenario")
 
 
 def pytest_configure(config):
@@ -39,7 +39,6 @@ def pytest_configure(config):
         "core: in the subset that runs on Trino and on dbt 1.12",
         "slow: left out of CI's run on Trino",
         "random: a property test, which draws its stories",
-        "variant: not a test's first case, so left out of the servers' suites",
         "quick: in `make test`, as it protects a writer, a guarantee or a stored format",
         "dbt1: dbt 2 cannot do what it tests, or the test reaches into dbt 1",
         "dbt2: only for dbt 2",
@@ -47,24 +46,12 @@ def pytest_configure(config):
         config.addinivalue_line("markers", marker)
 
 
-def mark_variants(items):
-    seen = set()
-    for item in items:
-        if item.function in seen and not item.get_closest_marker("core"):
-            item.add_marker("variant")
-        seen.add(item.function)
-
-
 def runs_on(item, engine, everything):
     if marker := item.get_closest_marker("engines"):
         return engine in marker.args
     if "project" not in item.fixturenames:
         return engine == "duckdb"
-    if engine == "duckdb" or everything:
-        return True
-    if engine == "postgres":
-        return "mode" in item.fixturenames or not item.get_closest_marker("variant")
-    return item.get_closest_marker("core")
+    return engine != "trino" or everything or item.get_closest_marker("core")
 
 
 def runs_with(item, is_dbt_2):
@@ -75,7 +62,6 @@ def runs_with(item, is_dbt_2):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    mark_variants(items)
     for item in items:
         if "runner" not in item.fixturenames:
             item.add_marker("dbt1")
