@@ -8,7 +8,7 @@ select * from {SOURCE}
 """
 
 
-@pytest.mark.parametrize("deletes", ["hard", "soft"])
+@pytest.mark.parametrize("deletes", [pytest.param("hard", marks=pytest.mark.quick), "soft"])
 def test_a_stock_model_carries_on_and_deletes_nothing(project, deletes):
     project.write("models/m.sql", STOCK)
     project.source((1, "purged", at("01:00")), (2, "a", at("02:00")), (3, "b", at("10:00")))
@@ -85,7 +85,7 @@ def test_rows_that_share_a_key_count_as_deleted_when_they_collapse(project):
     assert (project.log().rows_deleted, len(project.rows())) == (190, 10)
 
 
-@pytest.mark.parametrize("flags", [[], ["--full-refresh"]])
+@pytest.mark.parametrize("flags", [pytest.param([], marks=pytest.mark.quick), ["--full-refresh"]])
 def test_keys_made_in_a_new_way_do_not_double_the_kept_rows(project, flags):
     project.upsert(deletes="keep")
     project.source((1, "a", at("01:00")), (2, "b", at("10:00")))

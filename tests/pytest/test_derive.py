@@ -40,6 +40,7 @@ def scoped(shop, mart, *statements):
     return output
 
 
+@pytest.mark.quick
 def test_an_order_that_moves_or_goes_leaves_both_groups_right(shop):
     prove(shop, TOTALS)
     output = scoped(shop, TOTALS, "update src set customer = 2 where id = 1")
@@ -51,7 +52,11 @@ def test_an_order_that_moves_or_goes_leaves_both_groups_right(shop):
 
 
 @pytest.mark.parametrize(
-    "name", ["details", pytest.param("by_day_and_city", marks=pytest.mark.core)]
+    "name",
+    [
+        pytest.param("details", marks=pytest.mark.quick),
+        pytest.param("by_day_and_city", marks=pytest.mark.core),
+    ],
 )
 def test_a_joined_customer_moves_goes_or_comes_late(shop, name):
     prove(shop, MARTS[name])
@@ -61,6 +66,7 @@ def test_a_joined_customer_moves_goes_or_comes_late(shop, name):
     scoped(shop, MARTS[name], late, "update src set amount = 1, customer = 9 where id = 3")
 
 
+@pytest.mark.quick
 @pytest.mark.core
 def test_twins_stay_twins_in_a_table_with_no_key(shop):
     twins = MARTS["twins"]
@@ -152,7 +158,7 @@ RAISE = "update {{ this }} set amount = amount + 1 where id = 3"
     "hook",
     [
         "{{ mask_comments(this) }}",
-        RAISE,
+        pytest.param(RAISE, marks=pytest.mark.quick),
         "{{ mask_comments() }}",
         RAISE.replace("{{ this }}", "{{ target.schema }}.orders"),
         "analyze {{ this }}; " + RAISE,
@@ -204,6 +210,7 @@ def test_a_table_that_dbt_does_not_know_is_read_on_every_run(shop):
     mart.check(shop)
 
 
+@pytest.mark.quick
 def test_a_running_total_that_follows_by_day_is_refused_when_an_old_day_changes(shop):
     running = "select day, sum(sum(amount)) over (order by day) as total from @orders group by day"
     prove(shop, Mart(running, ("@orders, 'day'",), "day"))
