@@ -51,7 +51,10 @@ def set_transactions(project, mode, **profile):
 
 
 @pytest.mark.engines("duckdb", "postgres")
-@pytest.mark.parametrize("writer", ["history(key='id')", "reload('run')", "upsert('hard')"])
+@pytest.mark.parametrize(
+    "writer",
+    ["history(key='id')", "reload('run')", pytest.param("upsert('hard')", marks=pytest.mark.quick)],
+)
 def test_a_write_that_the_table_rejects_loses_nothing(project, writer, mode):
     set_transactions(project, mode)
     key = {} if "history" in writer else {"unique_key": "id"}
@@ -118,6 +121,7 @@ def test_an_input_that_is_put_back_after_a_failed_load_is_read_again(project):
     assert project.rows() == [(1, "a")]
 
 
+@pytest.mark.quick
 @pytest.mark.core
 def test_a_failing_post_hook_logs_nothing_and_loses_nothing(project):
     project.upsert()
