@@ -54,10 +54,8 @@ macros:
   - {name: _check_group_columns, config: *hidden}
   - {name: _check_gzip_ends, config: *hidden}
   - {name: _check_header, config: *hidden}
-  - {name: _check_header_found, config: *hidden}
   - {name: _check_import, config: *hidden}
   - {name: _check_ledger_not_lost, config: *hidden}
-  - {name: _check_lines, config: *hidden}
   - {name: _check_mass_delete, config: *hidden}
   - {name: _check_model_text, config: *hidden}
   - {name: _check_names, config: *hidden}
@@ -226,7 +224,6 @@ macros:
   - {name: _given, config: *hidden}
   - {name: _given_own_table, config: *hidden}
   - {name: _greatest_stamp, config: *hidden}
-  - {name: _group_by_parquet_schema, config: *hidden}
   - {name: _group_columns, config: *hidden}
   - {name: _group_times, config: *hidden}
   - {name: _grouping, config: *hidden}
@@ -324,7 +321,6 @@ macros:
   - {name: _latest_rows, config: *hidden}
   - {name: _latest_snapshot, config: *hidden}
   - {name: _layout_rows, config: *hidden}
-  - {name: _layouts, config: *hidden}
   - {name: _ledger_events, config: *hidden}
   - {name: _ledger_writes, config: *hidden}
   - {name: _linking_words, config: *hidden}
@@ -462,7 +458,6 @@ macros:
   - {name: _purging_follows, config: *hidden}
   - {name: _query, config: *hidden}
   - {name: _quote, config: *hidden}
-  - {name: _quote_problem, config: *hidden}
   - {name: _reached_values, config: *hidden}
   - {name: _read_snapshot, config: *hidden}
   - {name: _read_state, config: *hidden}
@@ -490,10 +485,10 @@ macros:
   - {name: _refuse_null_keys, config: *hidden}
   - {name: _refuse_outside_sql, config: *hidden}
   - {name: _refuse_own_fixture, config: *hidden}
+  - {name: _refuse_quotes, config: *hidden}
   - {name: _refuse_ragged, config: *hidden}
   - {name: _refuse_rebuild, config: *hidden}
   - {name: _refuse_stamp, config: *hidden}
-  - {name: _refuse_twice, config: *hidden}
   - {name: _refuse_window, config: *hidden}
   - {name: _reload_changes, config: *hidden}
   - {name: _repair_command, config: *hidden}
@@ -603,6 +598,7 @@ macros:
   - {name: _test_event, config: *hidden}
   - {name: _test_follows, config: *hidden}
   - {name: _tested_node, config: *hidden}
+  - {name: _text_list, config: *hidden}
   - {name: _text_order_checks, config: *hidden}
   - {name: _texts_problem, config: *hidden}
   - {name: _thousands, config: *hidden}
@@ -678,8 +674,8 @@ macros:
   - {name: _without, config: *hidden}
   - {name: _without_columns, config: *hidden}
   - {name: _without_marks, config: *hidden}
-  - {name: _without_null_values, config: *hidden}
   - {name: _without_window_filter, config: *hidden}
+  - {name: _word_break, config: *hidden}
   - {name: _words, config: *hidden}
   - {name: _worst_lateness, config: *hidden}
   - {name: _write_absent_keys, config: *hidden}

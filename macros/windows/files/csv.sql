@@ -38,15 +38,17 @@
         limit {{ start.line_count }}
     {% endset %}
 
-    {% set names = highwater._match_names(declared | list) %}
     {% set records = [] %}
     {% for row in highwater._query(query) %}
         {% set fields = fromjson(row.fields) %}
-        {% set score = highwater._match_names(fields) | select("in", names) | list | length %}
+        {% set score = highwater._match_names(fields) | select("in", declared) | list | length %}
         {% do records.append({"fields": fields, "bytes": row.bytes | int, "score": score}) %}
     {% endfor %}
     {% set scores = records | map(attribute="score") | list %}
-    {% do highwater._check_header_found(start, declared, (scores + [0]) | max) %}
+    {% if not scores | sum and start.score and '"' in start.text %}
+        {% do highwater._refuse_quotes(path) %}
+    {% elif not scores | sum %} {% do highwater._refuse_headless(path, declared) %}
+    {% endif %}
 
     {% set through_header = records[:scores.index(scores | max) + 1] %}
     {% do highwater._check_title(path, through_header[:-1], through_header[-1], declared) %}
@@ -66,14 +68,15 @@
     {% set text = highwater._record_text(group.separator, width) %}
     {% set above = [] %}
     {% for fields in group.above %}
-        {% do above.append(highwater._literal(fields[:width] | join(group.separator))) %}
+        {% do above.append(fields[:width] | join(group.separator)) %}
     {% endfor %}
+    {% set above = above | unique(case_sensitive=true) | list %}
     {% set records %}
         (
             select
                 *,
                 {{ text }} as _text,
-                _text in ({{ above | unique(case_sensitive=true) | join(", ") }}) as _is_above,
+                _text in {{ highwater._text_list(above) }} as _is_above,
                 not _is_above and regexp_matches(_text, '[^\s{{ group.separator }}]') as _is_row
             from {{ highwater._csv_records(group.files | list, group.separator, width, encoding) }}
         )

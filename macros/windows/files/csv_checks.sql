@@ -1,13 +1,4 @@
 {# Holds DuckDB's reading of a CSV file to the declared columns, and to the file's own lines. #}
-{% macro _check_header_found(start, declared, names_in_record) %}
-    {% set path = start.files[0].path %}
-    {% if not names_in_record and start.score and '"' in start.text %}
-        {% do highwater._refuse(highwater._quote_problem(path)) %}
-    {% elif not names_in_record %} {% do highwater._refuse_headless(path, declared) %}
-    {% endif %}
-{% endmacro %}
-
-
 {# The records above the header are dropped as a title, so none may look like a row or a header. #}
 {% macro _check_title(path, title, header, declared) %}
     {% for record in title %}
@@ -34,9 +25,8 @@
         {{ return(false) }}
     {% endif %}
 
-    {% set types = dict(zip(highwater._match_names(declared | list), declared.values())) %}
     {% for cell, name in zip(cells, highwater._match_names(headings)) if cell | trim %}
-        {% set kind = highwater._kind(types.get(name, "varchar")) %}
+        {% set kind = highwater._kind(declared.get(name, "varchar")) %}
         {% set needs_digits = kind in ["integer", "decimal", "date", "timestamp", "timestamptz"] %}
         {% if needs_digits and not modules.re.search("[0-9]", cell) %}
             {{ return(false) }}
@@ -65,23 +55,22 @@
     {% for path, file in csv.files.items() %}
         {% set found = by_path.get(path, {"bytes": -1}) %}
         {% if found.has_line_breaks and file.quotes is odd %}
-            {% do highwater._refuse(highwater._quote_problem(path)) %}
+            {% do highwater._refuse_quotes(path) %}
         {% elif found.get("above", 0) > file.above %}
             {% do highwater._refuse(path ~ " repeats its header or title. Remove the repeats.") %}
         {% elif found.ragged is string %} {% do highwater._refuse_ragged(csv, path, found.ragged) %}
-        {% elif found.bytes != file.bytes %}
-            {% do highwater._refuse(highwater._quote_problem(path)) %}
+        {% elif found.bytes != file.bytes %} {% do highwater._refuse_quotes(path) %}
         {% endif %}
     {% endfor %}
 {% endmacro %}
 
 
-{% macro _quote_problem(path) %}
-    {% set problem %}
+{% macro _refuse_quotes(path) %}
+    {% set message %}
         {{ path }} has a quote that is never closed, or text straight after a closing quote, so some
         of it would be lost. Inside a quoted field, a quote must be written twice.
     {% endset %}
-    {{ return(problem) }}
+    {% do highwater._refuse(message) %}
 {% endmacro %}
 
 

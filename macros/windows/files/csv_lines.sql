@@ -4,14 +4,15 @@
    not asked, as it takes the wrong separator for many short files with line breaks in quotes.
    A group also has that `line_count`, and its `files`, each with `path`, `bytes` and `quotes`. #}
 {% macro _csv_starts(paths, declared, encoding) %}
-    {% set names = [] %}
-    {% for name in highwater._match_names(declared | list) %}
-        {% do names.append(highwater._literal(name | replace("_", ""))) %}
-    {% endfor %}
+    {% set names = highwater._text_list(declared | map("replace", "_", "") | list) %}
     {% set best_first %}
         row_number() over (
             partition by path order by score desc nulls last, place, len(cells) desc, rank
         )
+    {% endset %}
+    {% set keep_rejects %}
+        store_rejects = true, rejects_limit = 1,
+        rejects_table = 'highwater_rejects', rejects_scan = 'highwater_scans',
     {% endset %}
     {% set query %}
         drop table if exists highwater_rejects;
@@ -22,15 +23,17 @@
             sum({{ highwater._content_bytes("line") }}) as bytes,
             sum(strlen(line) - strlen(replace(line, '"', ''))) as quotes,
             min_by(coalesce(line, ''), ordinality, 20) as head
-        from {{ highwater._csv_lines(paths, encoding, keeps_rejects=true) }}
+        from {{ highwater._csv_lines(paths, encoding, keep_rejects) }}
         group by _file;
 
         with readings as (
             select
                 *,
-                split(regexp_replace(lower(head[place]), '[ "_/.()-]', '', 'g'), separator)
-                    as cells,
-                len(list_intersect(cells, [{{ names | join(", ") }}])) as score,
+                [
+                    regexp_replace(cell, '"|{{ highwater._word_break() }}', '', 'g')
+                    for cell in split(lower(head[place]), separator)
+                ] as cells,
+                len(list_intersect(cells, {{ names }})) as score,
                 array_to_string(head[:place], chr(10)) as through_header
             from
                 highwater_lines,
@@ -66,22 +69,29 @@
             )::varchar as reject
     {% endset %}
     {% set found = highwater._query(query)[0] %}
-    {% do highwater._check_lines(fromjson(found.reject or "null"), encoding) %}
+    {% set reject = fromjson(found.reject or "null") %}
+    {% set problem %}
+        {% if reject and "SIZE" in reject.error_type %}
+            line {{ reject.line }} of {{ reject.file_path }} is over 2 MB, which is the most that a
+            line may be. Shorten it, or send the file as Parquet.
+        {% elif reject %}
+            line {{ reject.line }} of {{ reject.file_path }} is not {{ encoding | upper }} text.
+            Give changed_files its encoding: encoding='utf-8', 'latin-1' or 'utf-16'.
+        {% endif %}
+    {% endset %}
+    {% do highwater._refuse_any([problem]) %}
     {{ return(fromjson(found.starts or "[]")) }}
 {% endmacro %}
 
 
 {# No text holds the character 65535, so each line is one field. #}
-{% macro _csv_lines(paths, encoding, keeps_rejects=false) %}
+{% macro _csv_lines(paths, encoding, options="") %}
     {% set lines %}
         read_csv(
             {{ highwater._path_list(paths) }},
             columns = {line: 'varchar'}, encoding = '{{ encoding }}', delim = chr(65535),
             quote = '', escape = '', header = false, auto_detect = false, strict_mode = false,
-            {% if keeps_rejects %}
-                store_rejects = true, rejects_limit = 1,
-                rejects_table = 'highwater_rejects', rejects_scan = 'highwater_scans',
-            {% endif %}
+            {{ options }}
             hive_partitioning = false, filename = '_file'
         ) with ordinality
     {% endset %}
@@ -100,17 +110,3 @@
 
 
 {% macro _content_bytes(text) -%} strlen({{ highwater._content(text) }}) {%- endmacro %}
-
-
-{% macro _check_lines(reject, encoding) %}
-    {% set problem %}
-        {% if reject and "SIZE" in reject.error_type %}
-            line {{ reject.line }} of {{ reject.file_path }} is over 2 MB, which is the most that a
-            line may be. Shorten it, or send the file as Parquet.
-        {% elif reject %}
-            line {{ reject.line }} of {{ reject.file_path }} is not {{ encoding | upper }} text.
-            Give changed_files its encoding: encoding='utf-8', 'latin-1' or 'utf-16'.
-        {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problem]) %}
-{% endmacro %}

@@ -70,15 +70,9 @@
 {% macro _parsed_date(text, formats) %}
     coalesce(
         {%- for entry in formats %}
-            {%- set literals = [] %}
-            {%- for format in highwater._as_list(entry) %}
-                {%- do literals.append(highwater._literal(format)) %}
-            {%- endfor %}
+            {%- set listed = highwater._text_list(highwater._as_list(entry)) %}
             nullif(
-                regexp_extract(
-                    cast(try_strptime({{ text }}, [{{ literals | join(", ") }}]) as varchar),
-                    '^[1-9].*'
-                ),
+                regexp_extract(cast(try_strptime({{ text }}, {{ listed }}) as varchar), '^[1-9].*'),
                 ''
             ),
         {%- endfor %}

@@ -19,10 +19,9 @@
 
 
 {% macro _check_header(layout, declared, folders, headers) %}
-    {% set names = highwater._match_names(declared | list) %}
     {% set found = highwater._header_names(layout) %}
     {% set in_folders = highwater._match_names(folders | map(attribute="name")) %}
-    {% set unknown = found | reject("in", names) | list %}
+    {% set unknown = found | reject("in", declared) | list %}
     {% set file %}
         {{ layout.paths[0] }}
         {% if layout.paths[1:] %} (and {{ layout.paths | length - 1 }} more) {% endif %}
@@ -32,7 +31,7 @@
         {% do highwater._refuse_headless(file, declared) %}
     {% endif %}
 
-    {% for name in names if unknown and name not in found + in_folders %}
+    {% for name in declared if unknown and name not in found + in_folders %}
         {% if layout.is_sparse %} {% set suspects = highwater._similar_names(name, unknown) %}
         {% else %}
             {% set last_path = layout.paths[-1] %}
@@ -68,7 +67,7 @@
 {% macro _similar_names(name, strangers) %}
     {% set query %}
         select stranger
-        from unnest(from_json({{ highwater._literal(tojson(strangers)) }}, '["text"]')) t (stranger)
+        from unnest({{ highwater._text_list(strangers) }}) as strangers (stranger)
         where jaro_winkler_similarity(stranger, {{ highwater._literal(name) }}) > 0.9
     {% endset %}
     {{ return(highwater._query(query) | map(attribute="stranger") | list) }}

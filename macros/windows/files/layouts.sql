@@ -4,20 +4,25 @@
                       text, and a type only as a suggestion.
      csv              for CSV, what csv_checks.sql needs
      is_sparse        the format leaves out what is NULL
-   Everything after that is the same for all formats, and for `key=value` folders. #}
+   Everything after that is the same for all formats, and for `key=value` folders.
+   In this folder's other files, `declared` has the types in `columns` by their matched names. #}
 {# Names match whatever their letter case, and whatever parts the words: `Province/State` is
    province_state, and `Amount (EUR)` is amount_eur. #}
-{% macro _match_name(name) %}
-    {% set words = (name | trim | lower).rstrip(").") %}
-    {{ return(modules.re.sub("(?<=\\w)[\\s_/.()-]+(?=\\w)", "_", words)) }}
-{% endmacro %}
-
-
 {% macro _match_names(names) %}
+    {% set between_words = "(?<=\\w)" ~ highwater._word_break() ~ "+(?=\\w)" %}
     {% set matched = [] %}
-    {% for name in names %} {% do matched.append(highwater._match_name(name)) %} {% endfor %}
+    {% for name in names %}
+        {% set words = (name | trim | lower).rstrip(").") %}
+        {% do matched.append(modules.re.sub(between_words, "_", words)) %}
+    {% endfor %}
     {{ return(matched) }}
 {% endmacro %}
+
+
+{% macro _match_name(name) %} {{ return(highwater._match_names([name])[0]) }} {% endmacro %}
+
+
+{% macro _word_break() %} {{ return("[\\s_/.()-]") }} {% endmacro %}
 
 
 {# The types that earlier files had, widened and added to by these layouts. #}
@@ -87,7 +92,8 @@
                 {%- set matched = highwater._match_name(name) %}
                 {%- set fields = in_file.get(matched, []) %}
                 {%- if fields[1:] and not layout.is_sparse %}
-                    {%- do highwater._refuse_twice(layout, name) %}
+                    {%- set twice = layout.paths[0] ~ " has the column " ~ name ~ " twice." %}
+                    {%- do highwater._refuse(twice ~ " Remove or rename one.") %}
                 {%- endif %}
                 coalesce(
                     {%- if fields[1:] %} {{ highwater._error_if_spellings_differ(fields) }},
@@ -102,14 +108,6 @@
         from {{ layout.relation | trim }}
     {% endset %}
     {{ return(rows) }}
-{% endmacro %}
-
-
-{% macro _refuse_twice(layout, name) %}
-    {% set message %}
-        {{ layout.paths[0] }} has the column {{ name }} twice. Remove or rename one.
-    {% endset %}
-    {% do highwater._refuse(message) %}
 {% endmacro %}
 
 

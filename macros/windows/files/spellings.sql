@@ -2,18 +2,19 @@
    suits them all, and respelled for strict_cast.sql. If two ways do, an argument must say. #}
 {# The layout with its fields respelled, after one pass over its files. `declared` has the types. #}
 {% macro _respelled(layout, declared, call) %}
-    {% set types = dict(zip(highwater._match_names(declared | list), declared.values())) %}
-
+    {% set null_values = highwater._text_list(call.null_values) %}
     {% set fields = [] %}
     {% for field in layout.fields %}
-        {% set type = types.get(highwater._match_name(field.name), none) %}
+        {% set type = declared.get(highwater._match_name(field.name), none) %}
         {% set kind = highwater._kind(type) if type else none %}
-        {% set sql = highwater._without_null_values(field.sql, call.null_values) %}
+        {% set or_null %}
+            if(trim({{ field.sql }}) in {{ null_values }}, null, {{ field.sql }})
+        {% endset %}
         {% set is_number = layout.csv and kind in ["integer", "decimal", "float"] %}
         {% set is_date = kind in ["date", "timestamp", "timestamptz"] %}
         {% do fields.append(dict(
             field,
-            sql=sql,
+            sql=or_null if call.null_values else field.sql,
             kind=kind,
             declared_type=type,
             is_number=is_number,
@@ -35,14 +36,6 @@
         {% do respelled.append(dict(field, sql=sql)) %}
     {% endfor %}
     {{ return(dict(layout, fields=respelled)) }}
-{% endmacro %}
-
-
-{% macro _without_null_values(sql, null_values) %}
-    {% if not null_values %} {{ return(sql) }} {% endif %}
-    {% set literals = [] %}
-    {% for text in null_values %} {% do literals.append(highwater._literal(text)) %} {% endfor %}
-    if(trim({{ sql }}) in ({{ literals | join(", ") }}), null, {{ sql }})
 {% endmacro %}
 
 

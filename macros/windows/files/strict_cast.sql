@@ -62,10 +62,8 @@
             isfinite({{ cast }}) or not regexp_matches({{ value }}, '\d')
         )
     {% endset %}
-    {% set hint %}
-        a number with no more digits than the type keeps
-    {% endset %}
-    {{ return({"cast": cast, "fits": fits, "hint": hint | trim}) }}
+    {% set hint = "a number with no more digits than the type keeps" %}
+    {{ return({"cast": cast, "fits": fits, "hint": hint}) }}
 {% endmacro %}
 
 

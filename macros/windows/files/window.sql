@@ -10,11 +10,16 @@
     } %}
 
     {% set declared = highwater._declared_types(call.columns) %}
+    {% set by_name = dict(zip(highwater._match_names(declared | list), declared.values())) %}
     {% set folders = highwater._folder_fields(call, paths) %}
     {% if paths and call.glob.lower().endswith(".gz") %}
         {% do highwater._check_gzip_ends(paths, call.encoding) %}
     {% endif %}
-    {% set layouts = highwater._layouts(call, paths, declared) %}
+    {% if not paths %} {% set layouts = [] %}
+    {% elif call.format == "csv" %} {% set layouts = highwater._csv_layouts(paths, by_name, call) %}
+    {% elif call.format == "json" %} {% set layouts = highwater._json_layouts(paths) %}
+    {% else %} {% set layouts = highwater._parquet_layouts(paths) %}
+    {% endif %}
     {% set found = {} if declared else highwater._file_types(listing.known_columns, layouts) %}
     {% set folder_types = highwater._file_types(listing.known_folders, [{"fields": folders}]) %}
     {% if not (declared or found) %}
@@ -25,10 +30,10 @@
     {% set readable = [] %}
     {% for layout in layouts %}
         {% if declared %}
-            {% do highwater._check_header(layout, declared, folders, headers) %}
+            {% do highwater._check_header(layout, by_name, folders, headers) %}
         {% endif %}
         {% if call.format == "parquet" %} {% do readable.append(layout) %}
-        {% else %} {% do readable.append(highwater._respelled(layout, declared, call)) %}
+        {% else %} {% do readable.append(highwater._respelled(layout, by_name, call)) %}
         {% endif %}
     {% endfor %}
 
@@ -49,15 +54,6 @@
         "file_columns": highwater._one_line(file_columns),
     } %}
     {{ return(dict(window, sql=rows, landing=landing)) }}
-{% endmacro %}
-
-
-{% macro _layouts(call, paths, declared) %}
-    {% if not paths %} {{ return([]) }}
-    {% elif call.format == "csv" %} {{ return(highwater._csv_layouts(paths, declared, call)) }}
-    {% elif call.format == "json" %} {{ return(highwater._json_layouts(paths)) }}
-    {% endif %}
-    {{ return(highwater._parquet_layouts(paths)) }}
 {% endmacro %}
 
 
