@@ -55,6 +55,8 @@ macros:
   - {name: _check_gzip_ends, config: *hidden}
   - {name: _check_header, config: *hidden}
   - {name: _check_import, config: *hidden}
+  - {name: _check_json_ends, config: *hidden}
+  - {name: _check_keys, config: *hidden}
   - {name: _check_ledger_not_lost, config: *hidden}
   - {name: _check_mass_delete, config: *hidden}
   - {name: _check_model_text, config: *hidden}
@@ -194,7 +196,8 @@ macros:
   - {name: _field_as, config: *hidden}
   - {name: _field_list, config: *hidden}
   - {name: _fields_by_name, config: *hidden}
-  - {name: _file_columns_problem, config: *hidden}
+  - {name: _file_call_problem, config: *hidden}
+  - {name: _file_error, config: *hidden}
   - {name: _file_format, config: *hidden}
   - {name: _file_log_statement, config: *hidden}
   - {name: _file_rows, config: *hidden}
@@ -299,6 +302,9 @@ macros:
   - {name: _is_written_as_text, config: *hidden}
   - {name: _json_layouts, config: *hidden}
   - {name: _json_object, config: *hidden}
+  - {name: _json_objects, config: *hidden}
+  - {name: _json_parts, config: *hidden}
+  - {name: _json_pointer, config: *hidden}
   - {name: _json_text, config: *hidden}
   - {name: _judge_tested_model, config: *hidden}
   - {name: _judge_watermark, config: *hidden}
@@ -378,7 +384,7 @@ macros:
   - {name: _narrowing, config: *hidden}
   - {name: _narrowing_to_replaced, config: *hidden}
   - {name: _needed_columns, config: *hidden}
-  - {name: _nested_rule, config: *hidden}
+  - {name: _nested_cast, config: *hidden}
   - {name: _new_table_marks, config: *hidden}
   - {name: _newest, config: *hidden}
   - {name: _newly_absent, config: *hidden}
@@ -421,7 +427,7 @@ macros:
   - {name: _outline_with_views, config: *hidden}
   - {name: _outline_with_windows, config: *hidden}
   - {name: _over_input, config: *hidden}
-  - {name: _overlap_problem, config: *hidden}
+  - {name: _own_path, config: *hidden}
   - {name: _own_watermark, config: *hidden}
   - {name: _padded, config: *hidden}
   - {name: _parent, config: *hidden}
@@ -431,11 +437,13 @@ macros:
   - {name: _parse_time, config: *hidden}
   - {name: _parsed_date, config: *hidden}
   - {name: _parsed_sql, config: *hidden}
+  - {name: _part_cast, config: *hidden}
   - {name: _part_totals, config: *hidden}
   - {name: _partition_items, config: *hidden}
   - {name: _partitions, config: *hidden}
   - {name: _pass_new_rows, config: *hidden}
   - {name: _past, config: *hidden}
+  - {name: _path_date, config: *hidden}
   - {name: _path_list, config: *hidden}
   - {name: _period, config: *hidden}
   - {name: _period_problem, config: *hidden}
@@ -488,6 +496,7 @@ macros:
   - {name: _refuse_quotes, config: *hidden}
   - {name: _refuse_ragged, config: *hidden}
   - {name: _refuse_rebuild, config: *hidden}
+  - {name: _refuse_renamed, config: *hidden}
   - {name: _refuse_stamp, config: *hidden}
   - {name: _refuse_window, config: *hidden}
   - {name: _reload_changes, config: *hidden}
@@ -553,7 +562,6 @@ macros:
   - {name: _spec, config: *hidden}
   - {name: _spelled, config: *hidden}
   - {name: _spelling, config: *hidden}
-  - {name: _spelling_problem, config: *hidden}
   - {name: _spent_events, config: *hidden}
   - {name: _stage_batch, config: *hidden}
   - {name: _stage_changes, config: *hidden}
@@ -578,6 +586,7 @@ macros:
   - {name: _stored_to_compare, config: *hidden}
   - {name: _strays, config: *hidden}
   - {name: _strict_cast, config: *hidden}
+  - {name: _struct_cast, config: *hidden}
   - {name: _subquery, config: *hidden}
   - {name: _suits_backfill, config: *hidden}
   - {name: _summed_totals, config: *hidden}
@@ -600,7 +609,6 @@ macros:
   - {name: _tested_node, config: *hidden}
   - {name: _text_list, config: *hidden}
   - {name: _text_order_checks, config: *hidden}
-  - {name: _texts_problem, config: *hidden}
   - {name: _thousands, config: *hidden}
   - {name: _tie_checks, config: *hidden}
   - {name: _ties_in_batch, config: *hidden}

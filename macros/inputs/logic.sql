@@ -14,6 +14,9 @@
         {% for name, type in call.columns %} {% do settings.extend([name, type]) %} {% endfor %}
         {% do settings.extend([call.encoding, call.decimal or ""]) %}
         {% do settings.extend(call.date_format + call.null_values) %}
+        {% for name in ["records", "date_column"] if call[name] %}
+            {% do settings.extend([name, call[name]]) %}
+        {% endfor %}
     {% endfor %}
     {% for call in spec.follows %}
         {% do settings.extend([call.name, call.since or "", "keep" if spec.keeps_purged else ""]) %}

@@ -37,53 +37,47 @@
 {% endmacro %}
 
 
-{% macro _file_columns_problem(columns, format) %}
+{% macro _file_call_problem(call) %}
+    {% set columns = call.columns %}
     {% set types = columns.values() | list if columns is mapping else [] %}
     {% set problem %}
-        {% if columns is none and format == "csv" %}
+        {% if columns is none and call.format == "csv" %}
             CSV files need their types declared,
             such as columns={'id': 'bigint', 'amount': 'decimal(9,2)'}.
         {% elif columns is not none and not (types and types | select("string") | list == types) %}
             `columns` is {{ highwater._given(columns) }}.
             Give a mapping of names to SQL types, such as {'id': 'bigint'}.
         {% endif %}
-    {% endset %}
-    {{ return(problem) }}
-{% endmacro %}
 
-
-{% macro _overlap_problem(overlap_days) %}
-    {% set problem %}
-        {% if not highwater._fits("\\d+", overlap_days) %}
-            `overlap_days` is {{ highwater._given(overlap_days) }}.
+        {% if not highwater._fits("\\d+", call.overlap_days) %}
+            `overlap_days` is {{ highwater._given(call.overlap_days) }}.
             Give a whole number of days, such as 3.
         {% endif %}
-    {% endset %}
-    {{ return(problem) }}
-{% endmacro %}
 
-
-{% macro _spelling_problem(format, columns, encoding, decimal, date_format) %}
-    {% set problem %}
-        {% if decimal not in [none, ".", ","] %}
-            `decimal` is {{ highwater._given(decimal) }}. Give '.' or ','.
-        {% elif format != "csv" and (decimal or encoding != "utf-8") %}
+        {% if call.decimal not in [none, ".", ","] %}
+            `decimal` is {{ highwater._given(call.decimal) }}. Give '.' or ','.
+        {% elif call.format != "csv" and (call.decimal or call.encoding != "utf-8") %}
             `decimal` and `encoding` are only for CSV files.
-        {% elif date_format and not columns %}
+        {% elif call.format != "json" and call.records %} `records` is only for JSON files.
+        {% elif call.date_format and not (columns or call.date_column) %}
             `date_format` needs `columns`, to tell which columns hold dates.
         {% endif %}
-    {% endset %}
-    {{ return(problem) }}
-{% endmacro %}
 
+        {% for argument, example in [("date_format", "'%d/%m/%Y'"), ("null_values", "'NA'")] %}
+            {% set texts = call[argument] %}
+            {% if texts is not iterable or texts is mapping or texts | reject("string") | list %}
+                `{{ argument }}` is {{ highwater._given(texts) }}.
+                Give a text or a list of texts, such as {{ example }}.
+            {% endif %}
+        {% endfor %}
 
-{% macro _texts_problem(argument, value, example) %}
-    {% set texts = highwater._as_list(value) %}
-    {% set problem %}
-        {% if texts is not iterable or texts is mapping or texts | reject("string") | list %}
-            `{{ argument }}` is {{ highwater._given(value) }}.
-            Give a text or a list of texts, such as {{ example }}.
-        {% endif %}
+        {% for argument in ["records", "date_column"] %}
+            {% set name = call[argument] %}
+            {% set is_name = name is string and name not in ["", "_file"] and '"' not in name %}
+            {% if name is not none and not is_name %}
+                `{{ argument }}` is {{ highwater._given(name) }}. Give a name of your own.
+            {% endif %}
+        {% endfor %}
     {% endset %}
     {{ return(problem) }}
 {% endmacro %}

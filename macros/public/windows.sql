@@ -21,33 +21,29 @@
     encoding="utf-8",
     decimal=none,
     date_format=none,
-    null_values=none
+    null_values=none,
+    records=none,
+    date_column=none
 ) %}
     {% do highwater._require_writer("changed_files") %}
-    {% set format = highwater._file_format(glob) %}
-    {% set encoding = highwater._encoding(encoding) %}
-    {% do highwater._refuse_any([
-        highwater._file_columns_problem(columns, format),
-        highwater._overlap_problem(overlap_days),
-        highwater._spelling_problem(format, columns, encoding, decimal, date_format),
-        highwater._texts_problem("date_format", date_format, "'%d/%m/%Y'"),
-        highwater._texts_problem("null_values", null_values, "['NA', '-']"),
-    ]) %}
-
-    {# As pairs, because a mapping may lose its order on the way. #}
-    {% set pairs = [] %}
-    {% for name, type in (columns or {}).items() %} {% do pairs.append([name, type]) %} {% endfor %}
-    {{ return(highwater._mark({
+    {% set call = {
         "window": "files",
         "glob": glob | string,
-        "format": format,
-        "columns": pairs,
-        "overlap_days": overlap_days | int,
-        "encoding": encoding,
+        "format": highwater._file_format(glob),
+        "columns": columns,
+        "overlap_days": overlap_days,
+        "encoding": highwater._encoding(encoding),
         "decimal": decimal,
         "date_format": highwater._as_list(date_format),
         "null_values": highwater._as_list(null_values),
-    })) }}
+        "records": records,
+        "date_column": date_column,
+    } %}
+    {% do highwater._refuse_any([highwater._file_call_problem(call)]) %}
+
+    {# As pairs, because a mapping may lose its order on the way. #}
+    {% set pairs = (columns or {}).items() | map("list") | list %}
+    {{ return(highwater._mark(dict(call, columns=pairs, overlap_days=overlap_days | int))) }}
 {% endmacro %}
 
 

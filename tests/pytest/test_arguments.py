@@ -26,6 +26,8 @@ pytestmark = pytest.mark.engines("duckdb")
         ),
         ("upsert(deletes='hard')", "changed_files('*.csv')", ["types declared"]),
         ("upsert(deletes='hard')", "changed_files('*.xlsx')", ["format"]),
+        ("upsert(deletes='hard')", "changed_files('*.parquet', records='a')", ["only for JSON"]),
+        ("upsert(deletes='hard')", "changed_files('*.json', date_column=true)", ["date_column"]),
         ("upsert(deletes='hard')", "changed_files('*.json', overlap_days='x')", ["overlap_days"]),
         ("apply_changes(deletes='hard')", "", ["`operation` is missing", "`sequence` is missing"]),
         (

@@ -1,5 +1,5 @@
 {# A field for each `key=value` folder in the pattern or the paths. #}
-{% macro _folder_fields(call, paths) %}
+{% macro _folder_fields(call, paths, declared) %}
     {% set found = {} %}
     {% for key, value in highwater._folders_in([call.glob]) %}
         {% do found.update({key: []}) %}
@@ -24,7 +24,8 @@
         {% if type == "DATE" and call.date_format %}
             {% set value = highwater._parsed_date(value, call.date_format) %}
         {% endif %}
-        {% do fields.append({"name": key, "type": type, "is_text": true, "sql": value | trim}) %}
+        {% set field = {"name": key, "type": type, "is_text": true, "sql": value | trim} %}
+        {% do fields.append(dict(field, declared_type=declared.get(highwater._match_name(key)))) %}
     {% endfor %}
     {{ return(fields) }}
 {% endmacro %}
@@ -52,4 +53,34 @@
     {% elif highwater._fits("(?:(?:" ~ integer ~ ")/)+", text) %} {{ return("BIGINT") }}
     {% endif %}
     {{ return("VARCHAR") }}
+{% endmacro %}
+
+
+{# SQL for the part of a path below the pattern's fixed folders. #}
+{% macro _own_path(path, glob) %}
+    {% set fixed_folders = modules.re.search("^([^*?\\[]*[/\\\\])?", glob).group(0) %}
+    substr({{ highwater._with_slashes(path) }}, {{ fixed_folders | length + 1 }})
+{% endmacro %}
+
+
+{# SQL for the date in a file's path. #}
+{% macro _path_date(path, call) %}
+    {% set own_path = highwater._own_path(path, call.glob) | trim %}
+    {% set year_last = "(?:^|\\D)(\\d\\d?[-_.]\\d\\d?[-_.]\\d{4})\\D" %}
+    {% set spaced = "\\d{4}([-_.]|/month=)\\d\\d?([-_.]|/day=)\\d\\d?" %}
+    {% set compact = "(?:^|\\D)((?:19|20)\\d{6})(?:\\d{4}|\\d{6})?\\D" %}
+    coalesce(
+        {%- for format in call.date_format if call.date_column %}
+            try_strptime(
+                regexp_extract({{ own_path }}, '{{ year_last }}', 1),
+                {{ highwater._literal(format) }}
+            )::date,
+        {%- endfor %}
+        try_cast(
+            regexp_replace(
+                regexp_extract({{ own_path }}, '{{ spaced }}'), '[_.]|/\w+=', '-', 'g'
+            ) as date
+        ),
+        try_strptime(regexp_extract({{ own_path }}, '{{ compact }}', 1), '%Y%m%d')::date
+    )
 {% endmacro %}

@@ -16,7 +16,7 @@
                 _file as path,
                 {{ unit }} * coalesce(sum({{ line_bytes }}), 0) as bytes,
                 count(*) as line_count
-            from {{ highwater._csv_lines(paths, encoding) }}
+            from {{ highwater._csv_lines(paths, encoding, "buffer_size = 32000000,") }}
             group by _file
         ),
 

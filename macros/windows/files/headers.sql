@@ -37,15 +37,48 @@
             {% set last_path = layout.paths[-1] %}
             {% set suspects = highwater._possible_spellings(name, unknown, last_path, headers) %}
         {% endif %}
-        {% if suspects %}
-            {% set message %}
-                {{ file }} lacks {{ name }} but has {{ suspects | join(", ") }}, which may be the
-                same column renamed. If so, correct the file or `columns`. If it is another column,
-                declare it in `columns` too.
-            {% endset %}
-            {% do highwater._refuse(message, values=suspects | join(", ")) %}
-        {% endif %}
+        {% if suspects %} {% do highwater._refuse_renamed(file, name, suspects) %} {% endif %}
     {% endfor %}
+{% endmacro %}
+
+
+{# JSON may leave out any key. But if every earlier file had it, a key that none had may be its new
+   name. Returns `known` brought up to date: the keys that `some` files have, and that `all` do. #}
+{% macro _check_keys(layout, declared, known) %}
+    {% set query %}
+        with files as (
+            select _file, list(distinct name order by name) as names
+            from (select _file, unnest(json_keys(json)) as name from {{ layout.relation }})
+            group by _file
+        )
+
+        select min(_file) as path, to_json(names)::varchar as names
+        from files
+        group by files.names
+        order by path
+    {% endset %}
+    {% set keys = namespace(some=known.get("some", []), all=known.get("all", [])) %}
+    {% for file in highwater._query(query) %}
+        {% set names = highwater._match_names(fromjson(file.names)) %}
+        {% set new = names | reject("in", keys.some) | list %}
+        {% set suspects = new | reject("in", declared) | list %}
+        {% for name in declared if suspects and name in keys.all and name not in names %}
+            {% do highwater._refuse_renamed(file.path, name, suspects) %}
+        {% endfor %}
+        {% set keys.all = keys.all | select("in", names) | list if keys.some else names %}
+        {% set keys.some = keys.some + new %}
+    {% endfor %}
+    {{ return({"some": keys.some, "all": keys.all}) }}
+{% endmacro %}
+
+
+{% macro _refuse_renamed(file, name, suspects) %}
+    {% set listed = suspects[:10] | join(", ") %}
+    {% set message %}
+        {{ file }} lacks {{ name }} but has {{ listed }}, which may be the same column renamed. If
+        so, correct the file or `columns`. If it is another column, declare it in `columns` too.
+    {% endset %}
+    {% do highwater._refuse(message, values=listed) %}
 {% endmacro %}
 
 
@@ -77,8 +110,8 @@
 {% macro _refuse_headless(file, declared) %}
     {% set message %}
         {{ file }} names none of the declared columns ({{ declared | list | join(", ") }}).
-        They must be a CSV file's header, or the keys of each JSON object and not of one inside it.
-        Correct the file, `columns` or `encoding`.
+        They must be a CSV file's header, or the keys of each JSON object. Correct the file,
+        `columns` or `encoding`. If the objects are in a list inside another, name it in `records`.
     {% endset %}
     {% do highwater._refuse(message) %}
 {% endmacro %}

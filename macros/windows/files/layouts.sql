@@ -122,7 +122,9 @@
 
 
 {% macro _field_as(field, name, type) %}
-    {% if field.is_text %} {{ highwater._strict_cast(field.sql, name, type) }}
+    {% if field.is_text %}
+        {% set is_code = field.type == "VARCHAR" and not field.declared_type %}
+        {{ highwater._strict_cast(field.sql, name, type, is_code) }}
     {% elif field.type in ['"NULL"', type] or highwater._wider(type, field.type) == type %}
         cast({{ field.sql }} as {{ type }})
     {% else %}
@@ -136,12 +138,11 @@
 {# Objects may spell a key in several ways, but one object may not give it two values. #}
 {% macro _error_if_spellings_differ(fields) %}
     {% set problem %}
-        has an object with different values for {{ highwater._spelled(fields, " and ") }},
+        an object has different values for {{ highwater._spelled(fields, " and ") }},
         which name one column. Rename one of those keys.
     {% endset %}
-    {% set text = highwater._literal(" " ~ highwater._one_line(problem)) %}
     case
         when list_unique([{{ fields | map(attribute="sql") | join(", ") }}]) > 1
-        then error('highwater refused ' || _file || {{ text }})
+        then {{ highwater._file_error(problem) }}
     end
 {% endmacro %}

@@ -3,12 +3,12 @@
      gone                          those that were loaded and are missing, if their rows now go
      matched                       the count of all
      has_late_file                 a new or changed one sorts before one that is loaded
-     known_headers                 see headers.sql
+     known_headers, known_keys     see headers.sql
      known_columns, known_folders  the types that earlier files had, by name #}
 {% macro _list_files(run, plan, call) %}
     {% set log = highwater._log_table("file") %}
     {% set has_log = run.table and not run.is_unit_test and highwater._exists(log) %}
-    {% set fixed_folders = modules.re.search("^([^*?\\[]*[/\\\\])?", call.glob).group(0) %}
+    {% set named = modules.re.findall("(?<![^/\\\\])[_.][^/\\\\]*", call.glob) %}
     {% set query %}
         with logged as (
             {% if has_log %}
@@ -42,16 +42,17 @@
                 filename as path,
                 size as size_bytes,
                 timezone('UTC', last_modified) as modified_at,
-                substr({{ highwater._with_slashes("filename") }}, {{ fixed_folders | length + 1 }})
-                    as own_path,
-                regexp_extract(own_path, '\d{4}([-_.]|/month=)\d\d?([-_.]|/day=)\d\d?') as spaced,
-                regexp_extract(own_path, '(?:^|\D)((?:19|20)\d{6})(?:\d{4}|\d{6})?\D', 1)
-                    as compact,
-                coalesce(
-                    try_cast(regexp_replace(spaced, '[_.]|/\w+=', '-', 'g') as date),
-                    cast(try_strptime(compact, '%Y%m%d') as date)
-                ) as day
+                {{ highwater._path_date("filename", call) }} as day
             from read_blob({{ highwater._literal(call.glob) }})
+            -- As in Spark, names such as _temporary and .crc are hidden, unless they are asked for.
+            where [] = [
+                part
+                for part in split({{ highwater._own_path("filename", call.glob) }}, '/')
+                if regexp_matches(part, '^(\.|_[^=]*$)')
+                    {%- for name in named %}
+                    and not part glob {{ highwater._literal(name) }}
+                    {%- endfor %}
+            ]
         ),
 
         compared as (
@@ -68,11 +69,14 @@
                 row_number() over (order by path desc) as place
             from listed
             left join loaded using (path)
+            {% if call.format == "parquet" %} where size_bytes > 0 or was_loaded {% endif %}
         )
 
         select
             count(*) as matched,
             count(day) as dated,
+            min(path) filter (day is null) as undated,
+            min(path) filter (size_bytes = 0 and loaded_size > 0) as emptied,
             min(path) filter (changed) < max(path) filter (not changed) as has_late_file,
             bool_or(
                 changed and modified_at = date_trunc('second', timezone('UTC', current_timestamp))
@@ -100,13 +104,20 @@
     {% endset %}
     {% set listing = highwater._query(query)[0] %}
 
-    {% if listing.matched and not listing.dated and (call.overlap_days or plan.reads == "range") %}
-        {% set message %}
+    {% set needs_dates = call.overlap_days or plan.reads == "range" %}
+    {% set problem %}
+        {% if needs_dates and listing.matched and not listing.dated %}
             overlap_days and backfills choose files by the date in their path, such as
             dt=2024-01-31, and no file under {{ call.glob }} has one.
-        {% endset %}
-        {% do highwater._refuse(message) %}
-    {% endif %}
+        {% elif call.date_column and listing.undated %}
+            {{ listing.undated }} has no date in its path for `date_column`. Rename it, or narrow
+            the pattern. A date with its year last needs `date_format`, such as '%m-%d-%Y'.
+        {% elif listing.emptied and call.format != "csv" %}
+            {{ listing.emptied }} was loaded and is now empty, so it is cut short.
+            Send it again whole, or remove it.
+        {% endif %}
+    {% endset %}
+    {% do highwater._refuse_any([problem]) %}
 
     {% if listing.has_fresh_file %}
         {# Written again within this second, the file would look unchanged ever after. #}
@@ -120,6 +131,7 @@
         "matched": listing.matched,
         "has_late_file": listing.has_late_file,
         "known_headers": known.get("headers", []),
+        "known_keys": known.get("keys", {}),
         "known_columns": highwater._in_order(known.get("columns"), listing.column_order),
         "known_folders": highwater._in_order(known.get("folders"), listing.folder_order),
     }) }}

@@ -1,42 +1,57 @@
 {# Text as a type, or an error that names the file. DuckDB's own cast would round 1.5 to an integer,
-   drop a time's offset, and read 01-02-03 as the year 1. #}
-{% macro _strict_cast(text, name, type) %}
+   drop a time's offset, and read 01-02-03 as the year 1. `is_code` says that only earlier files
+   made a number of this text, so its leading zeros matter. #}
+{% macro _strict_cast(text, name, type, is_code=false) %}
     {% if type == "VARCHAR" %} {{ return(text) }} {% endif %}
     {% set kind = highwater._kind(type) %}
     {% set value %}nullif(trim({{ text }}), ''){% endset %}
+    {% if kind == "nested" %} {{ return(highwater._nested_cast(value, name, type)) }} {% endif %}
     {% set rule = highwater._cast_rule(value, type, kind) %}
 
-    {% set ambiguous = "whose point may mark decimals or thousands. Write it without" %}
-    {% set misfit = "which does not fit " ~ type ~ ". Write " ~ rule.hint %}
-    {% set sql %}
-        case
-            when {{ value }} is null then null
-            {%- if kind == "integer" %}
-            when regexp_full_match({{ value }}, '[+-]?[1-9]\d{0,2}\.\d{3}')
-                then {{ highwater._value_error(name, value, ambiguous) }}
-            {%- endif %}
-            when {{ rule.cast }} is not null and {{ rule.fits }} then {{ rule.cast }}
-            else {{ highwater._value_error(name, value, misfit) }}
-        end
+    {% set padded %}
+        but earlier files made it a number, which would lose the first character. Declare it as
+        varchar in `columns`, and alter the table's column to varchar. Or declare it as {{ type }}.
     {% endset %}
-    {{ return(sql | trim) }}
+    {% set ambiguous = "whose point may mark decimals or thousands. Write it without." %}
+    {% set misfit %}
+        which does not fit {{ type }}. Write {{ rule.hint }}. If it stands for no value, list it in
+        `null_values`. Or declare the column as varchar, and convert it in the SELECT.
+    {% endset %}
+    case
+        when {{ value }} is null
+        then null
+        {%- if is_code and kind in ["integer", "float"] %}
+            when regexp_matches({{ value }}, '^(\+|-?0)\d')
+            then {{ highwater._value_error(name, value, padded) }}
+        {%- endif %}
+        {%- if kind == "integer" %}
+            when regexp_full_match({{ value }}, '[+-]?[1-9]\d{0,2}\.\d{3}')
+            then {{ highwater._value_error(name, value, ambiguous) }}
+        {%- endif %}
+        when {{ rule.cast }} is not null and {{ rule.fits }}
+        then {{ rule.cast }}
+        else {{ highwater._value_error(name, value, misfit) }}
+    end
 {% endmacro %}
 
 
 {% macro _value_error(name, value, complaint) %}
-    {% set before = ": the column " ~ name ~ ' holds "' %}
-    {% set after %}
-        ", {{ complaint }}. If it stands for no value, list it in `null_values`.
-        Or declare the column as another type, such as varchar, and convert it in the SELECT.
-    {% endset %}
+    {% set shown = "regexp_replace(" ~ value ~ ", '(?s)^(.{60}).+', '\\1...')" %}
+    {{ highwater._file_error("the column " ~ name ~ ' holds "', shown, '", ' ~ complaint | trim) }}
+{% endmacro %}
+
+
+{# SQL that refuses the row's file. `value` is SQL, for a part of the message between two texts. #}
+{% macro _file_error(before, value="''", after="") -%}
     error(
         'highwater refused '
         || _file
-        || {{ highwater._literal(before) }}
+        || ': '
+        || {{ highwater._literal(highwater._one_line(before)) }}
         || {{ value }}
         || {{ highwater._literal(highwater._one_line(after)) }}
     )
-{% endmacro %}
+{%- endmacro %}
 
 
 {# A rule has the `cast`, a condition that the value `fits` it exactly, and a `hint` if it does
@@ -48,7 +63,6 @@
         {{ return(highwater._exact_number_rule(value, cast, highwater._digits(type).places)) }}
     {% elif kind in ["date", "time", "timestamp", "timestamptz"] %}
         {{ return(highwater._time_rule(value, cast, type, kind)) }}
-    {% elif kind == "nested" %} {{ return(highwater._nested_rule(value, type)) }}
     {% endif %}
     {{ return({"cast": cast, "fits": "true", "hint": "a value of that type"}) }}
 {% endmacro %}
@@ -75,17 +89,12 @@
             regexp_full_match({{ value }}, '[+-]?\d*(\.\d{0,{{ places }}}0*)?')
             or try_cast(regexp_extract({{ value }}, '[eE](.*)', 1) as integer)
                     <= length(regexp_extract({{ value }}, '\.(\d*)', 1))
-                and cast(cast({{ cast }} as varchar) as double) = try_cast({{ value }} as double)
+                and trim(regexp_replace({{ value }}, '[eE].*|\D', '', 'g'), '0')
+                    = trim(regexp_replace(cast({{ cast }} as varchar), '\D', '', 'g'), '0')
         )
     {% endset %}
-    {% set hint %}
-        {% if places %}
-            a number with at most {{ places }} places after a decimal point
-        {% else %}
-            a whole number
-        {% endif %}
-    {% endset %}
-    {{ return({"cast": cast, "fits": fits, "hint": hint | trim}) }}
+    {% set decimals = "a number with at most " ~ places ~ " places after a decimal point" %}
+    {{ return({"cast": cast, "fits": fits, "hint": decimals if places else "a whole number"}) }}
 {% endmacro %}
 
 
@@ -121,15 +130,80 @@
 {% endmacro %}
 
 
-{# The value must be the same when read into a twin type that rounds no number and reads no date. #}
-{% macro _nested_rule(value, type) %}
-    {% set exact_number = "\\bU?(?:\\w+INT|INTEGER)\\b|DECIMAL\\(.*?\\)" %}
-    {% set twin = modules.re.sub(exact_number, "DOUBLE", type) %}
-    {% set twin = modules.re.sub("\\bDATE\\b", "VARCHAR", twin) %}
-    {% set cast %}try(cast(cast({{ value }} as json) as {{ type }})){% endset %}
-    {% set fits %}
-        cast({{ cast }} as {{ twin }})
-            is not distinct from try(cast(cast({{ value }} as json) as {{ twin }}))
+{# JSON as a list, struct or map. Each part is cast as a column is. #}
+{% macro _nested_cast(json, name, type) %}
+    {% set is_list = type.endswith("]") %}
+    {% set misfit = "which does not fit " ~ type[:60] ~ ". Correct it, or declare it as json." %}
+    {% set built %}
+        {% if is_list %}
+            {% set element = modules.re.sub("\\[\\d*\\]$", "", type) %}
+            [
+                {{ highwater._part_cast("_part", name ~ "[]", element) }}
+                for _part in {{ highwater._json_parts(json, "'$[*]'") }}
+            ]
+        {% elif type.startswith("MAP") %}
+            {% set entry = "select unnest(map_entries(cast(null as " ~ type ~ "))[1])" %}
+            {% set key, value = highwater._engine("describe", entry) %}
+            map(
+                [
+                    {{ highwater._strict_cast("_key", name, key.type) }}
+                    for _key in json_keys({{ json }})
+                ],
+                [
+                    {{ highwater._part_cast("_part", name ~ "[]", value.type) }}
+                    for _part in {{ highwater._json_parts(json, "'$.*'") }}
+                ]
+            )
+        {% else %} {{ highwater._struct_cast(json, name, type) }}
+        {% endif %}
     {% endset %}
-    {{ return({"cast": cast, "fits": fits, "hint": "JSON of that shape"}) }}
+    case
+        when {{ json }} is not null
+        then
+            coalesce(
+                case
+                    when try(json_type({{ json }})) = '{{ "ARRAY" if is_list else "OBJECT" }}'
+                    then try_cast({{ built }} as {{ type }})
+                end,
+                {{ highwater._value_error(name, json, misfit) }}
+            )
+    end
+{% endmacro %}
+
+
+{# An object may lack declared keys, or have others. With both, one may be the other renamed. #}
+{% macro _struct_cast(json, name, type) %}
+    {% set members = highwater._engine("describe", "select unnest(cast(null as " ~ type ~ "))") %}
+    {% set declared = highwater._text_list(members | map(attribute="name") | list) %}
+    {% set found = "json_keys(" ~ json ~ ")" %}
+    {% set pointers = [] %}
+    {% set keys %}
+        ' ' || [_key for _key in {{ declared }} if _key not in {{ found }}][1] || ' but has '
+        || left([_key for _key in {{ found }} if _key not in {{ declared }}][1], 60)
+    {% endset %}
+    {% set advice = ", which may be the same key renamed. If it is another, declare it too." %}
+    case
+        when list_has_all({{ found }}, {{ declared }}) or list_has_all({{ declared }}, {{ found }})
+        then
+            [
+                struct_pack(
+                    {%- for member in members %}
+                        {%- do pointers.append(highwater._json_pointer(member.name)) %}
+                        {%- set part = "_members[" ~ loop.index ~ "]" %}
+                        {{ highwater._quote(member.name) }}
+                        := {{ highwater._part_cast(part, name ~ "." ~ member.name, member.type) }}
+                        {{ "," if not loop.last }}
+                    {%- endfor %}
+                )
+                for _members in [{{ highwater._json_parts(json, highwater._text_list(pointers)) }}]
+            ][1]
+        else {{ highwater._file_error("the column " ~ name ~ " lacks the key", keys, advice) }}
+    end
+{% endmacro %}
+
+
+{% macro _part_cast(part, name, type) %}
+    {% if type == "JSON" %} cast(nullif({{ part }}, 'null') as json)
+    {% else %} {{ highwater._strict_cast(highwater._json_text(part), name, type) }}
+    {% endif %}
 {% endmacro %}

@@ -11,13 +11,14 @@
 
     {% set declared = highwater._declared_types(call.columns) %}
     {% set by_name = dict(zip(highwater._match_names(declared | list), declared.values())) %}
-    {% set folders = highwater._folder_fields(call, paths) %}
+    {% set folders = highwater._folder_fields(call, paths, by_name) %}
     {% if paths and call.glob.lower().endswith(".gz") %}
         {% do highwater._check_gzip_ends(paths, call.encoding) %}
     {% endif %}
     {% if not paths %} {% set layouts = [] %}
     {% elif call.format == "csv" %} {% set layouts = highwater._csv_layouts(paths, by_name, call) %}
-    {% elif call.format == "json" %} {% set layouts = highwater._json_layouts(paths) %}
+    {% elif call.format == "json" %}
+        {% set layouts = highwater._json_layouts(paths, by_name, call.records) %}
     {% else %} {% set layouts = highwater._parquet_layouts(paths) %}
     {% endif %}
     {% set found = {} if declared else highwater._file_types(listing.known_columns, layouts) %}
@@ -26,6 +27,18 @@
         {{ return(dict(window, sql="(select 1 where false)", is_shapeless=true)) }}
     {% endif %}
 
+    {# It is not among the logged folders, so that it goes when the argument does. #}
+    {% set dated = {call.date_column: "DATE"} if call.date_column else {} %}
+    {% for name in dated %}
+        {% set day = highwater._path_date("_file", call) %}
+        {% do folders.append({"name": name, "type": "DATE", "sql": day}) %}
+    {% endfor %}
+    {% set path_types = dict(folder_types, **dated) %}
+
+    {% set keys = listing.known_keys %}
+    {% if declared and paths and call.format == "json" %}
+        {% set keys = highwater._check_keys(layouts[0], by_name, keys) %}
+    {% endif %}
     {% set headers = highwater._headers_seen(listing.known_headers, layouts) if declared else [] %}
     {% set readable = [] %}
     {% for layout in layouts %}
@@ -37,10 +50,11 @@
         {% endif %}
     {% endfor %}
 
-    {% set rows = highwater._file_rows(readable, folders, declared or found, folder_types) %}
+    {% set rows = highwater._file_rows(readable, folders, declared or found, path_types) %}
     {% set file_columns %}
         {"columns": {{ highwater._json_object(found) }},
         "folders": {{ highwater._json_object(folder_types) }},
+        {% if keys %} "keys": {{ tojson(keys) }}, {% endif %}
         "headers": {{ tojson(headers) }}}
     {% endset %}
     {% set changed = listing.files | selectattr("changed") | list %}
@@ -50,7 +64,7 @@
         "resent_paths": changed | selectattr("was_loaded") | map(attribute="path") | list,
         "has_late_file": listing.has_late_file,
         "rows": rows,
-        "folders": folder_types | list,
+        "folders": path_types | list,
         "file_columns": highwater._one_line(file_columns),
     } %}
     {{ return(dict(window, sql=rows, landing=landing)) }}
