@@ -20,6 +20,7 @@ macros:
   - {name: _are_all_recorded, config: *hidden}
   - {name: _as_comment, config: *hidden}
   - {name: _as_list, config: *hidden}
+  - {name: _await_advisory_lock, config: *hidden}
   - {name: _backfill_range, config: *hidden}
   - {name: _backfill_window, config: *hidden}
   - {name: _before_merge, config: *hidden}
@@ -38,24 +39,23 @@ macros:
   - {name: _canonical, config: *hidden}
   - {name: _carried, config: *hidden}
   - {name: _cast_rule, config: *hidden}
-  - {name: _census, config: *hidden}
-  - {name: _census_of, config: *hidden}
-  - {name: _census_stamps, config: *hidden}
+  - {name: _changed_among, config: *hidden}
   - {name: _changes, config: *hidden}
   - {name: _changes_since, config: *hidden}
   - {name: _changing_function, config: *hidden}
-  - {name: _check_adopted_groups, config: *hidden}
   - {name: _check_comparable, config: *hidden}
   - {name: _check_config, config: *hidden}
   - {name: _check_declared_schema, config: *hidden}
   - {name: _check_engine, config: *hidden}
   - {name: _check_events, config: *hidden}
   - {name: _check_followed, config: *hidden}
+  - {name: _check_frozen, config: *hidden}
   - {name: _check_group_columns, config: *hidden}
   - {name: _check_gzip_ends, config: *hidden}
   - {name: _check_header, config: *hidden}
   - {name: _check_import, config: *hidden}
   - {name: _check_json_ends, config: *hidden}
+  - {name: _check_kept_rows, config: *hidden}
   - {name: _check_keys, config: *hidden}
   - {name: _check_ledger_not_lost, config: *hidden}
   - {name: _check_mass_delete, config: *hidden}
@@ -88,6 +88,7 @@ macros:
   - {name: _columns_problem, config: *hidden}
   - {name: _command_builds, config: *hidden}
   - {name: _command_flags, config: *hidden}
+  - {name: _command_has, config: *hidden}
   - {name: _command_shows, config: *hidden}
   - {name: _command_tests, config: *hidden}
   - {name: _command_writes, config: *hidden}
@@ -144,6 +145,7 @@ macros:
   - {name: _departs_in, config: *hidden}
   - {name: _departures, config: *hidden}
   - {name: _derive_changes, config: *hidden}
+  - {name: _derive_problem, config: *hidden}
   - {name: _describe_gaps, config: *hidden}
   - {name: _describe_reading, config: *hidden}
   - {name: _describe_without_writing, config: *hidden}
@@ -160,7 +162,6 @@ macros:
   - {name: _dry_outcome, config: *hidden}
   - {name: _dry_run_sql, config: *hidden}
   - {name: _dry_workspace, config: *hidden}
-  - {name: _earlier_groups, config: *hidden}
   - {name: _encoding, config: *hidden}
   - {name: _end_selects, config: *hidden}
   - {name: _enforce, config: *hidden}
@@ -222,13 +223,13 @@ macros:
   - {name: _folders_in, config: *hidden}
   - {name: _followable, config: *hidden}
   - {name: _followed_parent, config: *hidden}
-  - {name: _follows_problem, config: *hidden}
+  - {name: _frozen_now, config: *hidden}
   - {name: _gaps, config: *hidden}
   - {name: _given, config: *hidden}
   - {name: _given_own_table, config: *hidden}
+  - {name: _greatest_sound_id, config: *hidden}
   - {name: _greatest_stamp, config: *hidden}
   - {name: _group_columns, config: *hidden}
-  - {name: _group_times, config: *hidden}
   - {name: _grouping, config: *hidden}
   - {name: _hand_over, config: *hidden}
   - {name: _handed_over, config: *hidden}
@@ -256,6 +257,7 @@ macros:
   - {name: _history_columns, config: *hidden}
   - {name: _history_faults, config: *hidden}
   - {name: _history_span, config: *hidden}
+  - {name: _holds, config: *hidden}
   - {name: _holds_text, config: *hidden}
   - {name: _holds_value, config: *hidden}
   - {name: _hooks, config: *hidden}
@@ -277,12 +279,13 @@ macros:
   - {name: _integer_types, config: *hidden}
   - {name: _is_after, config: *hidden}
   - {name: _is_awaited, config: *hidden}
+  - {name: _is_far_beyond, config: *hidden}
   - {name: _is_file_in, config: *hidden}
   - {name: _is_first, config: *hidden}
   - {name: _is_first_full_view, config: *hidden}
   - {name: _is_hash_diff, config: *hidden}
   - {name: _is_history, config: *hidden}
-  - {name: _is_in_kept_group, config: *hidden}
+  - {name: _is_in_purged_group, config: *hidden}
   - {name: _is_in_window, config: *hidden}
   - {name: _is_inside_writer, config: *hidden}
   - {name: _is_later, config: *hidden}
@@ -342,6 +345,7 @@ macros:
   - {name: _load_log_statement, config: *hidden}
   - {name: _load_standing, config: *hidden}
   - {name: _loaded_manifests, config: *hidden}
+  - {name: _log_before_post_hooks, config: *hidden}
   - {name: _log_columns, config: *hidden}
   - {name: _log_entry, config: *hidden}
   - {name: _log_table, config: *hidden}
@@ -349,12 +353,14 @@ macros:
   - {name: _logged_stamp, config: *hidden}
   - {name: _logic, config: *hidden}
   - {name: _logic_outline, config: *hidden}
+  - {name: _look_for_sample, config: *hidden}
   - {name: _lookback, config: *hidden}
   - {name: _lookback_for, config: *hidden}
   - {name: _lookback_standing, config: *hidden}
   - {name: _lost_keys, config: *hidden}
   - {name: _lower_names, config: *hidden}
   - {name: _mark, config: *hidden}
+  - {name: _mark_unfinished, config: *hidden}
   - {name: _marked_calls, config: *hidden}
   - {name: _markers, config: *hidden}
   - {name: _match_name, config: *hidden}
@@ -457,16 +463,15 @@ macros:
   - {name: _possible_spellings, config: *hidden}
   - {name: _pre_hook_call, config: *hidden}
   - {name: _precision, config: *hidden}
-  - {name: _present_groups, config: *hidden}
   - {name: _print_differences, config: *hidden}
   - {name: _print_load, config: *hidden}
   - {name: _progress_of_follows, config: *hidden}
   - {name: _project, config: *hidden}
   - {name: _prune_record, config: *hidden}
-  - {name: _purging_follows, config: *hidden}
   - {name: _query, config: *hidden}
   - {name: _quote, config: *hidden}
   - {name: _reached_values, config: *hidden}
+  - {name: _read_committed, config: *hidden}
   - {name: _read_snapshot, config: *hidden}
   - {name: _read_state, config: *hidden}
   - {name: _read_window, config: *hidden}
@@ -490,6 +495,7 @@ macros:
   - {name: _refuse_ahead, config: *hidden}
   - {name: _refuse_any, config: *hidden}
   - {name: _refuse_headless, config: *hidden}
+  - {name: _refuse_losing, config: *hidden}
   - {name: _refuse_null_keys, config: *hidden}
   - {name: _refuse_outside_sql, config: *hidden}
   - {name: _refuse_own_fixture, config: *hidden}
@@ -604,6 +610,7 @@ macros:
   - {name: _tables_to_watch, config: *hidden}
   - {name: _take_over, config: *hidden}
   - {name: _target_flag, config: *hidden}
+  - {name: _telling_columns, config: *hidden}
   - {name: _test_event, config: *hidden}
   - {name: _test_follows, config: *hidden}
   - {name: _tested_node, config: *hidden}
@@ -696,9 +703,10 @@ macros:
   - {name: _writes, config: *hidden}
   - {name: _yes, config: *hidden}
   - {name: default__hw_append, config: *hidden}
-  - {name: default__hw_await_first_build, config: *hidden}
   - {name: default__hw_base_type, config: *hidden}
+  - {name: default__hw_before_hooks, config: *hidden}
   - {name: default__hw_bucket, config: *hidden}
+  - {name: default__hw_check_database, config: *hidden}
   - {name: default__hw_comparable, config: *hidden}
   - {name: default__hw_count_keys, config: *hidden}
   - {name: default__hw_create_index, config: *hidden}
@@ -723,6 +731,7 @@ macros:
   - {name: default__hw_version_problem, config: *hidden}
   - {name: default__hw_with_zone, config: *hidden}
   - {name: default__hw_write_statements, config: *hidden}
+  - {name: duckdb__hw_check_database, config: *hidden}
   - {name: duckdb__hw_comparable, config: *hidden}
   - {name: duckdb__hw_count_keys, config: *hidden}
   - {name: duckdb__hw_create_scratch, config: *hidden}
@@ -745,8 +754,8 @@ macros:
   - {name: duckdb__hw_version_problem, config: *hidden}
   - {name: duckdb__hw_view_definitions, config: *hidden}
   - {name: duckdb__hw_widen_statements, config: *hidden}
-  - {name: postgres__hw_await_first_build, config: *hidden}
   - {name: postgres__hw_base_type, config: *hidden}
+  - {name: postgres__hw_before_hooks, config: *hidden}
   - {name: postgres__hw_comparable, config: *hidden}
   - {name: postgres__hw_create_index, config: *hidden}
   - {name: postgres__hw_create_scratch, config: *hidden}
@@ -760,7 +769,6 @@ macros:
   - {name: postgres__hw_may_insert, config: *hidden}
   - {name: postgres__hw_replace_statements, config: *hidden}
   - {name: postgres__hw_row_hash, config: *hidden}
-  - {name: postgres__hw_run_atomically, config: *hidden}
   - {name: postgres__hw_text, config: *hidden}
   - {name: postgres__hw_traits, config: *hidden}
   - {name: postgres__hw_utf8, config: *hidden}
@@ -769,6 +777,7 @@ macros:
   - {name: postgres__hw_widen_statements, config: *hidden}
   - {name: trino__hw_append, config: *hidden}
   - {name: trino__hw_bucket, config: *hidden}
+  - {name: trino__hw_check_database, config: *hidden}
   - {name: trino__hw_create_scratch, config: *hidden}
   - {name: trino__hw_describe, config: *hidden}
   - {name: trino__hw_hex_to_integer, config: *hidden}

@@ -23,22 +23,20 @@
 {# dbt also dispatches to the macros of an adapter's parent, as from Redshift to PostgreSQL. #}
 {% macro _check_engine() %}
     {% if highwater._engine("traits").adapter != target.type %}
-        {% set message %}
+        {% call highwater._refuse() %}
             the {{ target.type }} adapter is not supported.
             highwater runs on DuckDB, PostgreSQL, and Trino with Iceberg.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 {% endmacro %}
 
 
 {% macro _require_files(feature, way_out) %}
     {% if not highwater._engine_has("files") %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ feature }} needs DuckDB, because {{ target.type }} cannot read or write files.
             {{ way_out }}
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% do highwater._refuse_any([highwater._engine("version_problem", "files")]) %}
 {% endmacro %}
@@ -56,6 +54,10 @@
 
 
 {% macro default__hw_traits() %} {{ return({"adapter": none, "has": []}) }} {% endmacro %}
+
+
+{# Refuses a database in which no load could work. #}
+{% macro default__hw_check_database(database) %} {% endmacro %}
 
 
 {# The type that a table keeps for a value of this type. #}
@@ -156,12 +158,13 @@
 {% macro default__hw_append(sql) %} {% do highwater._run(sql) %} {% endmacro %}
 
 
-{# Keeps a second dbt process from loading the same table at once. #}
-{% macro default__hw_lock(name, has_transaction) %} {% endmacro %}
+{# Keeps a second dbt process from loading the same table at once. Returns whether the statements
+   that follow share a transaction. #}
+{% macro default__hw_lock(name) %} {{ return(highwater._has_transaction()) }} {% endmacro %}
 
 
-{# Returns once no other dbt process is giving this table its first build. #}
-{% macro default__hw_await_first_build(relation) %} {% endmacro %}
+{# Readies the session to load this table, before dbt looks for it or runs any hook. #}
+{% macro default__hw_before_hooks(relation) %} {% endmacro %}
 
 
 {% macro default__hw_replace_statements(relation, sql) %}
@@ -175,27 +178,13 @@
 {% endmacro %}
 
 
-{# The statements that make these writes, which apply/writes.sql describes. #}
+{# The statements that make these writes, which apply/writes.sql describes, if none is an update. #}
 {% macro default__hw_write_statements(writes) %}
-    {% set statements = highwater._delete_statements(writes) %}
-    {% if writes.updated %}
-        {% set update %}
-            update {{ writes.table }} as stored
-            set
-                {%- for column in writes.columns %}
-                {{ column.quoted }} = changed.{{ column.quoted }}{{ "," if not loop.last }}
-                {%- endfor %}
-            from ({{ writes.updated }}) as changed
-            where {{ writes.match }}
-        {% endset %}
-        {% do statements.append(update) %}
-    {% endif %}
-
     {% set insert %}
         insert into {{ writes.table }} ({{ highwater._list(writes.columns) }})
         {{ writes.inserted }}
     {% endset %}
-    {{ return(statements + [insert]) }}
+    {{ return(highwater._delete_statements(writes) + [insert]) }}
 {% endmacro %}
 
 

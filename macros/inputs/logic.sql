@@ -19,7 +19,7 @@
         {% endfor %}
     {% endfor %}
     {% for call in spec.follows %}
-        {% do settings.extend([call.name, call.since or "", "keep" if spec.keeps_purged else ""]) %}
+        {% do settings.extend([call.name, call.since or "", "keep" if spec.frozen else ""]) %}
         {% for column in call.by %}
             {% do settings.extend([column.name | lower, highwater._searchable(column.sql)]) %}
         {% endfor %}

@@ -67,6 +67,8 @@
         {% set is_rekeyed = last.settings.get("key", spec.key) != spec.key %}
         {% set doubt = "as its unique_key has changed" if is_rekeyed else other_settings %}
         {{ return({"doubt": doubt, "is_rekeyed": is_rekeyed}) }}
+    {% elif highwater._exists(highwater._table_beside(run.table, "unfinished")) %}
+        {{ return({"doubt": "as its last load did not finish"}) }}
     {% elif not select.window %}
         {{ return(highwater._resume_from(run, spec, select, last, none)) }}
         {% elif "window" not in last.settings %}
@@ -151,6 +153,9 @@
         from {{ run.table }}
     {% endset %}
     {% set watermark = highwater._query(query)[0].watermark %}
+    {% if not run.is_unit_test %}
+        {% set watermark = highwater._greatest_sound_id(stamp, run.table, watermark) %}
+    {% endif %}
     {% if watermark is none %} {{ return({"stamp": stamp}) }} {% endif %}
     {{ return(highwater._checked_watermark(run, select, stamp, watermark)) }}
 {% endmacro %}
@@ -173,11 +178,10 @@
         {# No file had told its columns yet. #}
         {{ return(none) }}
     {% elif not highwater._is_history(state.columns) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             its table exists but is no history: it lacks checksum, from_ts or until_ts.
             Rename that table, or give the model another alias.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% set span = highwater._history_span(run.table, run.prelude) %}
     {{ return(span.latest if span else none) }}
