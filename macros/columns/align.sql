@@ -74,12 +74,11 @@
         {{ return(dict(column, type=offered)) }}
     {% endif %}
 
-    {% set message %}
+    {% call highwater._refuse() %}
         the column {{ column.name }} is stored as {{ column.stored }} and now arrives as
         {{ column.source }}, and no type holds both exactly. Give it a new name, cast it to
         {{ column.stored }} if that loses nothing, or alter the table yourself.
-    {% endset %}
-    {% do highwater._refuse(message) %}
+    {% endcall %}
 {% endmacro %}
 
 
@@ -121,11 +120,10 @@
 {# The columns that an argument names, or a refusal. #}
 {% macro _pick(columns, names, argument) %}
     {% for name in names if not highwater._named(columns, [name]) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ argument }} names {{ name }}, which is not among the columns:
             {{ highwater._spelled(columns) }}. Select it, or correct the name.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endfor %}
     {{ return(highwater._named(columns, names)) }}
 {% endmacro %}

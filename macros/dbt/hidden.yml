@@ -38,6 +38,7 @@ macros:
   - {name: _can_test_follows, config: *hidden}
   - {name: _canonical, config: *hidden}
   - {name: _carried, config: *hidden}
+  - {name: _cast_each, config: *hidden}
   - {name: _cast_rule, config: *hidden}
   - {name: _changed_among, config: *hidden}
   - {name: _changes, config: *hidden}
@@ -48,6 +49,7 @@ macros:
   - {name: _check_declared_schema, config: *hidden}
   - {name: _check_engine, config: *hidden}
   - {name: _check_events, config: *hidden}
+  - {name: _check_file_call, config: *hidden}
   - {name: _check_followed, config: *hidden}
   - {name: _check_frozen, config: *hidden}
   - {name: _check_group_columns, config: *hidden}
@@ -170,7 +172,6 @@ macros:
   - {name: _ensure_schema, config: *hidden}
   - {name: _equal, config: *hidden}
   - {name: _equal_as_wholes, config: *hidden}
-  - {name: _error_if_spellings_differ, config: *hidden}
   - {name: _escape_non_ascii, config: *hidden}
   - {name: _escapes_window, config: *hidden}
   - {name: _event_bookkeeping, config: *hidden}
@@ -182,7 +183,6 @@ macros:
   - {name: _events, config: *hidden}
   - {name: _events_before, config: *hidden}
   - {name: _exact_bound, config: *hidden}
-  - {name: _exact_number_rule, config: *hidden}
   - {name: _exact_period, config: *hidden}
   - {name: _examples, config: *hidden}
   - {name: _existing, config: *hidden}
@@ -197,7 +197,6 @@ macros:
   - {name: _field_as, config: *hidden}
   - {name: _field_list, config: *hidden}
   - {name: _fields_by_name, config: *hidden}
-  - {name: _file_call_problem, config: *hidden}
   - {name: _file_error, config: *hidden}
   - {name: _file_format, config: *hidden}
   - {name: _file_log_statement, config: *hidden}
@@ -216,10 +215,8 @@ macros:
   - {name: _fixtures_prelude, config: *hidden}
   - {name: _flagged, config: *hidden}
   - {name: _float_for, config: *hidden}
-  - {name: _float_rule, config: *hidden}
   - {name: _fold_events, config: *hidden}
   - {name: _folder_fields, config: *hidden}
-  - {name: _folder_type, config: *hidden}
   - {name: _folders_in, config: *hidden}
   - {name: _followable, config: *hidden}
   - {name: _followed_parent, config: *hidden}
@@ -235,7 +232,6 @@ macros:
   - {name: _handed_over, config: *hidden}
   - {name: _handover_key, config: *hidden}
   - {name: _has_believable_version, config: *hidden}
-  - {name: _has_day_first, config: *hidden}
   - {name: _has_doubles, config: *hidden}
   - {name: _has_ephemeral_parent, config: *hidden}
   - {name: _has_key_in, config: *hidden}

@@ -1,4 +1,4 @@
-{# The arguments of changed_files. See arguments.sql for the macros that end in `_problem`. #}
+{# The arguments of changed_files. #}
 {% macro _file_format(glob) %}
     {% set formats = {
         "parquet": "parquet",
@@ -9,12 +9,11 @@
     {% set is_zipped = endings[1:] and endings[-1] == "gz" %}
     {% set format = formats.get(endings[-2] if is_zipped else endings[-1], none) %}
     {% if not format or (is_zipped and format == "parquet") %}
-        {% set message %}
+        {% call highwater._refuse() %}
             changed_files cannot tell the format of {{ glob }}.
             End the pattern in .{{ formats | list | join(", .") }}.
             Add .gz for gzipped text.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {{ return(format) }}
 {% endmacro %}
@@ -27,20 +26,19 @@
     } %}
     {% set encoding = known.get(name | string | lower | replace("-", "") | replace("_", "")) %}
     {% if not encoding %}
-        {% set message %}
+        {% call highwater._refuse() %}
             `encoding` is {{ highwater._given(name) }}. Give 'utf-8', 'utf-16' or 'latin-1',
             which are those that DuckDB reads. Convert a file in any other to UTF-8.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {{ return(encoding) }}
 {% endmacro %}
 
 
-{% macro _file_call_problem(call) %}
+{% macro _check_file_call(call) %}
     {% set columns = call.columns %}
     {% set types = columns.values() | list if columns is mapping else [] %}
-    {% set problem %}
+    {% call highwater._refuse_any() %}
         {% if columns is none and call.format == "csv" %}
             CSV files need their types declared,
             such as columns={'id': 'bigint', 'amount': 'decimal(9,2)'}.
@@ -78,6 +76,5 @@
                 `{{ argument }}` is {{ highwater._given(name) }}. Give a name of your own.
             {% endif %}
         {% endfor %}
-    {% endset %}
-    {{ return(problem) }}
+    {% endcall %}
 {% endmacro %}

@@ -150,6 +150,12 @@ macros:
       - name: null_values
         type: any
         description: A text, or a list of texts, that stands for NULL in any column, such as 'NA'.
+      - name: records
+        type: str
+        description: For JSON, the key of the list of records in a wrapper, such as 'data.items'.
+      - name: date_column
+        type: str
+        description: The name of one more column, which holds the date in each file's path.
 
   - name: as_of
     description: A history table's rows at one moment, without its three bookkeeping columns.

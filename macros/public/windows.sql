@@ -2,11 +2,10 @@
 {% macro since_watermark(column, lookback=none, timezone="UTC", selected_as=none) %}
     {% do highwater._require_writer("since_watermark") %}
     {% if column is not string or not column | trim %}
-        {% set message %}
+        {% call highwater._refuse() %}
             since_watermark needs a column's name or an expression,
             such as since_watermark('updated_at').
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 
     {% set call = {"window": "watermark", "column": column | trim, "selected_as": selected_as} %}
@@ -39,7 +38,7 @@
         "records": records,
         "date_column": date_column,
     } %}
-    {% do highwater._refuse_any([highwater._file_call_problem(call)]) %}
+    {% do highwater._check_file_call(call) %}
 
     {# As pairs, because a mapping may lose its order on the way. #}
     {% set pairs = (columns or {}).items() | map("list") | list %}
@@ -49,10 +48,9 @@
 
 {% macro _require_writer(window) %}
     {% if not highwater._is_inside_writer() %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ window }} works only inside a writer. Put it, with the whole SELECT, between
             `call highwater.upsert(...)` and `endcall`.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
 {% endmacro %}

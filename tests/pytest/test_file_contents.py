@@ -201,12 +201,12 @@ def test_records_names_the_list_in_a_wrapper(project, declared):
 @pytest.mark.slow
 def test_a_wrapper_may_be_larger_than_one_object_but_has_a_limit(project):
     model(project, "*.json", columns={"id": "int"}, records="rows")
-    rows = [{"id": n, "memo": "x" * 100_000} for n in range(2600)]
+    rows = [{"id": n, "memo": "x" * 100_000} for n in range(1300)]
     project.write("files/a.json", json.dumps({"rows": rows[:500]}, indent=1))
     project.run()
     assert len(project.rows("id")) == 500
     project.write("files/a.json", json.dumps({"rows": rows}, indent=1))
-    project.refused("a.json is over 256 MB")
+    project.refused("a.json is over 128 MB")
 
 
 def test_the_date_in_a_path_is_a_column_only_when_asked_for(project):

@@ -5,14 +5,13 @@
         {% set values = record.fields | map("trim") | select | list %}
         {% set is_header = record.score > 1 or (values and record.score == values | length) %}
         {% if is_header or highwater._may_be_a_row(record.fields, header.fields, declared) %}
-            {% set message %}
+            {% call highwater._refuse() %}
                 line {{ loop.index }} of {{ path }} is above the header, but
                 {% if is_header %} is a header too.
                 {% else %} fills most of its columns, as a row does.
                 {% endif %}
                 Only a title may come first: move the header up, or split the file.
-            {% endset %}
-            {% do highwater._refuse(message) %}
+            {% endcall %}
         {% endif %}
     {% endfor %}
 {% endmacro %}
@@ -66,11 +65,10 @@
 
 
 {% macro _refuse_quotes(path) %}
-    {% set message %}
+    {% call highwater._refuse() %}
         {{ path }} has a quote that is never closed, or text straight after a closing quote, so some
         of it would be lost. Inside a quoted field, a quote must be written twice.
-    {% endset %}
-    {% do highwater._refuse(message) %}
+    {% endcall %}
 {% endmacro %}
 
 
@@ -82,10 +80,9 @@
             and ({{ highwater._content("line") }} = {{ highwater._literal(content) }}
                 or len(split(line, '{{ csv.separator }}')) > {{ csv.width }})
     {% endset %}
-    {% set message %}
+    {% call highwater._refuse() %}
         line {{ highwater._query(query)[0].line or "?" }} of {{ path }} does not have the header's
         {{ highwater._plural(csv.width - 1, "field") }}. If it is a footer or a note, remove it.
         If a value holds the separator, put that value in double quotes.
-    {% endset %}
-    {% do highwater._refuse(message) %}
+    {% endcall %}
 {% endmacro %}

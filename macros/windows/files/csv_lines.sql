@@ -70,7 +70,7 @@
     {% endset %}
     {% set found = highwater._query(query)[0] %}
     {% set reject = fromjson(found.reject or "null") %}
-    {% set problem %}
+    {% call highwater._refuse_any() %}
         {% if reject and "SIZE" in reject.error_type %}
             line {{ reject.line }} of {{ reject.file_path }} is over 2 MB, which is the most that a
             line may be. Shorten it, or send the file as Parquet.
@@ -78,8 +78,7 @@
             line {{ reject.line }} of {{ reject.file_path }} is not {{ encoding | upper }} text.
             Give changed_files its encoding: encoding='utf-8', 'latin-1' or 'utf-16'.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problem]) %}
+    {% endcall %}
     {{ return(fromjson(found.starts or "[]")) }}
 {% endmacro %}
 

@@ -21,8 +21,22 @@
     {% set spelled = files | selectattr("is_spelled_" ~ field.id) | list %}
     {% if not spelled %} {{ return(field.sql) }} {% endif %}
     {% set day_first = [] %}
-    {% for file in spelled if highwater._has_day_first(field, file) %}
-        {% do day_first.append(file.path) %}
+    {% for file in spelled %}
+        {% set has_day_first = file["first_" ~ field.id] %}
+        {% set has_month_first = file["second_" ~ field.id] %}
+        {% set either = file["either_" ~ field.id] %}
+        {% if has_day_first and has_month_first %}
+            {% call highwater._refuse() %}
+                {{ file.path }}: the column {{ field.name }} has both day-first and month-first
+                dates. Write it with one.
+            {% endcall %}
+        {% elif has_day_first %} {% do day_first.append(file.path) %}
+        {% elif either and not has_month_first %}
+            {% call highwater._refuse(values=either) %}
+                {{ file.path }}: the column {{ field.name }} holds "{{ either }}", and no date in it
+                tells day-first from month-first. Give the format, such as date_format='%d/%m/%Y'.
+            {% endcall %}
+        {% endif %}
     {% endfor %}
 
     {% set numeric = "'^(\\d\\d?)[./-](\\d\\d?)[./-](\\d{4})\\b'" %}
@@ -44,24 +58,6 @@
         {% endfor %}
     {% endfor %}
     {{ return(highwater._parsed_date(year_first, [formats])) }}
-{% endmacro %}
-
-
-{% macro _has_day_first(field, file) %}
-    {% set day_first, month_first = file["first_" ~ field.id], file["second_" ~ field.id] %}
-    {% set either = file["either_" ~ field.id] %}
-    {% set problem %}
-        {% if day_first and month_first %}
-            has both day-first and month-first dates. Write it with one.
-        {% elif either and not (day_first or month_first) %}
-            holds "{{ either }}", and no date in it tells day-first from month-first.
-            Give changed_files the format, such as date_format='%d/%m/%Y'.
-        {% endif %}
-    {% endset %}
-    {% if problem | trim %}
-        {% do highwater._refuse(file.path ~ ": the column " ~ field.name ~ problem, either) %}
-    {% endif %}
-    {{ return(day_first) }}
 {% endmacro %}
 
 

@@ -11,6 +11,9 @@
         {% endif %}
     {% endfor %}
 
+    {# What looks like a date is held to be one: as text, 31-01-2024 sorts after 01-02-2024. #}
+    {% set dates = "(?:(?:\\d{1,4}-\\d\\d?-\\d{1,4}|\\d\\d?\\.\\d\\d?\\.\\d{4})/)+" %}
+    {% set integers = "(?:(?:0\\d?|[1-9]\\d{0,17})/)+" %}
     {% set path = "'/' || " ~ highwater._with_slashes("_file") %}
     {% set fields = [] %}
     {% for key, folder_values in found.items() %}
@@ -20,9 +23,11 @@
                 '__HIVE_DEFAULT_PARTITION__'
             ))
         {% endset %}
-        {% set type = highwater._folder_type(folder_values) %}
-        {% if type == "DATE" and call.date_format %}
-            {% set value = highwater._parsed_date(value, call.date_format) %}
+        {% set text = folder_values | join("/") ~ "/" %}
+        {% if not folder_values %} {% set type = '"NULL"' %}
+        {% elif highwater._fits(dates, text) %}
+            {% set type, value = "DATE", highwater._parsed_date(value, call.date_format) %}
+        {% else %} {% set type = "BIGINT" if highwater._fits(integers, text) else "VARCHAR" %}
         {% endif %}
         {% set field = {"name": key, "type": type, "is_text": true, "sql": value | trim} %}
         {% do fields.append(dict(field, declared_type=declared.get(highwater._match_name(key)))) %}
@@ -43,29 +48,16 @@
 {% endmacro %}
 
 
-{# Whatever looks like a date is held to be one: as text, 31-01-2024 would sort after 01-02-2024. #}
-{% macro _folder_type(folder_values) %}
-    {% set text = folder_values | join("/") ~ "/" %}
-    {% set date = "\\d{1,4}-\\d\\d?-\\d{1,4}|\\d\\d?\\.\\d\\d?\\.\\d{4}" %}
-    {% set integer = "0\\d?|[1-9]\\d{0,17}" %}
-    {% if not folder_values %} {{ return('"NULL"') }}
-    {% elif highwater._fits("(?:(?:" ~ date ~ ")/)+", text) %} {{ return("DATE") }}
-    {% elif highwater._fits("(?:(?:" ~ integer ~ ")/)+", text) %} {{ return("BIGINT") }}
-    {% endif %}
-    {{ return("VARCHAR") }}
-{% endmacro %}
-
-
-{# SQL for the part of a path below the pattern's fixed folders. #}
-{% macro _own_path(path, glob) %}
+{# SQL for the part of `_file` below the pattern's fixed folders. #}
+{% macro _own_path(glob) %}
     {% set fixed_folders = modules.re.search("^([^*?\\[]*[/\\\\])?", glob).group(0) %}
-    substr({{ highwater._with_slashes(path) }}, {{ fixed_folders | length + 1 }})
+    substr({{ highwater._with_slashes("_file") }}, {{ fixed_folders | length + 1 }})
 {% endmacro %}
 
 
-{# SQL for the date in a file's path. #}
-{% macro _path_date(path, call) %}
-    {% set own_path = highwater._own_path(path, call.glob) | trim %}
+{# SQL for the date in `_file`. #}
+{% macro _path_date(call) %}
+    {% set own_path = highwater._own_path(call.glob) | trim %}
     {% set year_last = "(?:^|\\D)(\\d\\d?[-_.]\\d\\d?[-_.]\\d{4})\\D" %}
     {% set spaced = "\\d{4}([-_.]|/month=)\\d\\d?([-_.]|/day=)\\d\\d?" %}
     {% set compact = "(?:^|\\D)((?:19|20)\\d{6})(?:\\d{4}|\\d{6})?\\D" %}

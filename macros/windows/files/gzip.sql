@@ -36,10 +36,9 @@
         select path from compared where unread > allowed order by path limit 1
     {% endset %}
     {% for file in highwater._query(query) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ file.path }} is cut short, or is several gzip files joined together, which this
             version of DuckDB cannot tell apart. Send it again whole, or unzip it.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endfor %}
 {% endmacro %}

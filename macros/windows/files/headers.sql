@@ -74,11 +74,10 @@
 
 {% macro _refuse_renamed(file, name, suspects) %}
     {% set listed = suspects[:10] | join(", ") %}
-    {% set message %}
+    {% call highwater._refuse(values=listed) %}
         {{ file }} lacks {{ name }} but has {{ listed }}, which may be the same column renamed. If
         so, correct the file or `columns`. If it is another column, declare it in `columns` too.
-    {% endset %}
-    {% do highwater._refuse(message, values=listed) %}
+    {% endcall %}
 {% endmacro %}
 
 
@@ -108,10 +107,9 @@
 
 
 {% macro _refuse_headless(file, declared) %}
-    {% set message %}
+    {% call highwater._refuse() %}
         {{ file }} names none of the declared columns ({{ declared | list | join(", ") }}).
         They must be a CSV file's header, or the keys of each JSON object. Correct the file,
         `columns` or `encoding`. If the objects are in a list inside another, name it in `records`.
-    {% endset %}
-    {% do highwater._refuse(message) %}
+    {% endcall %}
 {% endmacro %}

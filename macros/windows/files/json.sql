@@ -30,11 +30,10 @@
     {% set fields, pointers = [], [] %}
     {% for key in highwater._query(query) %}
         {% if key.name is none %}
-            {% set message %}
+            {% call highwater._refuse() %}
                 {{ key.path }} holds something that is not a JSON object. Give it one object on each
                 line, or one array of objects with no byte-order mark.
-            {% endset %}
-            {% do highwater._refuse(message) %}
+            {% endcall %}
         {% endif %}
         {% if not declared or highwater._match_name(key.name) in declared %}
             {% do pointers.append(highwater._json_pointer(key.name)) %}
@@ -61,30 +60,30 @@
     {% endset %}
     {% if not records %} {{ return(objects) }} {% endif %}
 
-    {% if largest.bytes > 256000000 %}
-        {% set message %}
-            {{ largest.path }} is over 256 MB, which is the most for a file with `records`.
+    {% if largest.bytes > 128000000 %}
+        {% call highwater._refuse() %}
+            {{ largest.path }} is over 128 MB, which is the most for a file with `records`.
             Split it, or write one record on each line.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {% set path = highwater._literal('$."' ~ records | replace(".", '"."') ~ '"') %}
     {% set no_list %}
         it has no list at {{ records }}. Correct the file, or `records`, which takes the key of the
         list of records, with dots between nested keys.
     {% endset %}
-    (
-        select
-            _file,
-            unnest(
-                if(
-                    json_type(wrapper, {{ path }}) = 'ARRAY',
-                    {{ highwater._json_parts("wrapper", path ~ " || '[*]'") }},
-                    {{ highwater._file_error(no_list) }}
-                )
-            ) as json
-        from (select _file, json as wrapper from {{ objects }})
-    )
+    {% set rows %}
+        -- Beside its wrapper, a list would take quadratic time to unnest.
+        select _file, unnest(records) as json
+        from (
+            select _file, if(
+                json_type(json, {{ path }}) = 'ARRAY',
+                {{ highwater._json_parts("json", path ~ " || '[*]'") }},
+                {{ highwater._file_error(no_list) }}
+            ) as records
+            from {{ objects }}
+        )
+    {% endset %}
+    {{ return(highwater._subquery(rows)) }}
 {% endmacro %}
 
 
@@ -121,11 +120,10 @@
     {% if file.lacks_text and line_limit < 2000000000 %}
         {{ return(highwater._check_json_ends(paths, line_limit * 8)) }}
     {% elif file.is_cut %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ file.path }} does not end with its closing bracket, so it is cut short. Send it again
             whole. It must be JSON in UTF-8, with lines of under 2 GB.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endif %}
     {{ return({"path": file.path, "bytes": file.bytes | int}) }}
 {% endmacro %}

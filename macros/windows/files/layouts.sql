@@ -57,12 +57,11 @@
         {{ return(earlier) }}
     {% endif %}
 
-    {% set message %}
+    {% call highwater._refuse() %}
         the column {{ field.name }} is {{ field.type }} in {{ layout.paths[0] }} but {{ earlier }}
         in earlier files, and no type holds both exactly.
         Write the file again with that type, or declare one in `columns`.
-    {% endset %}
-    {% do highwater._refuse(message) %}
+    {% endcall %}
 {% endmacro %}
 
 
@@ -96,7 +95,12 @@
                     {%- do highwater._refuse(twice ~ " Remove or rename one.") %}
                 {%- endif %}
                 coalesce(
-                    {%- if fields[1:] %} {{ highwater._error_if_spellings_differ(fields) }},
+                    {%- if fields[1:] %}
+                    {%- set keys = highwater._spelled(fields, " and ") %}
+                    {%- set twice = "an object's " ~ keys ~ " differ, but name one column." %}
+                    case when list_unique([{{ fields | map(attribute="sql") | join(", ") }}]) > 1
+                        then {{ highwater._file_error(twice ~ " Rename one of those keys.") }}
+                    end,
                     {%- endif %}
                     {%- for field in fields + in_path.get(matched, []) if type != '"NULL"' %}
                     {{ highwater._field_as(field, name, type) }},
@@ -132,17 +136,4 @@
         {% set text = highwater._engine("text", field.sql, "nested" if is_nested else "other") %}
         {{ highwater._strict_cast(text, name, type) }}
     {% endif %}
-{% endmacro %}
-
-
-{# Objects may spell a key in several ways, but one object may not give it two values. #}
-{% macro _error_if_spellings_differ(fields) %}
-    {% set problem %}
-        an object has different values for {{ highwater._spelled(fields, " and ") }},
-        which name one column. Rename one of those keys.
-    {% endset %}
-    case
-        when list_unique([{{ fields | map(attribute="sql") | join(", ") }}]) > 1
-        then {{ highwater._file_error(problem) }}
-    end
 {% endmacro %}

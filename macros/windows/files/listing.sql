@@ -39,15 +39,15 @@
 
         listed as (
             select
-                filename as path,
+                _file as path,
                 size as size_bytes,
                 timezone('UTC', last_modified) as modified_at,
-                {{ highwater._path_date("filename", call) }} as day
-            from read_blob({{ highwater._literal(call.glob) }})
+                {{ highwater._path_date(call) }} as day
+            from read_blob({{ highwater._literal(call.glob) }}) as files (_file)
             -- As in Spark, names such as _temporary and .crc are hidden, unless they are asked for.
             where [] = [
                 part
-                for part in split({{ highwater._own_path("filename", call.glob) }}, '/')
+                for part in split({{ highwater._own_path(call.glob) }}, '/')
                 if regexp_matches(part, '^(\.|_[^=]*$)')
                     {%- for name in named %}
                     and not part glob {{ highwater._literal(name) }}
@@ -105,7 +105,7 @@
     {% set listing = highwater._query(query)[0] %}
 
     {% set needs_dates = call.overlap_days or plan.reads == "range" %}
-    {% set problem %}
+    {% call highwater._refuse_any() %}
         {% if needs_dates and listing.matched and not listing.dated %}
             overlap_days and backfills choose files by the date in their path, such as
             dt=2024-01-31, and no file under {{ call.glob }} has one.
@@ -116,8 +116,7 @@
             {{ listing.emptied }} was loaded and is now empty, so it is cut short.
             Send it again whole, or remove it.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse_any([problem]) %}
+    {% endcall %}
 
     {% if listing.has_fresh_file %}
         {# Written again within this second, the file would look unchanged ever after. #}

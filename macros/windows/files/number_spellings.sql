@@ -78,13 +78,12 @@
         {{ return(".") }}
     {% endif %}
 
-    {% set message %}
+    {% call highwater._refuse(values=either) %}
         {{ file.path }}: the column {{ field.name }}
         {% if has_commas %} has both decimal points and decimal commas. Write it with one.
         {% else %}
             holds "{{ either }}", which may have decimals or thousands.
             Give changed_files the decimal mark: decimal='.' or decimal=','.
         {% endif %}
-    {% endset %}
-    {% do highwater._refuse(message, values=either) %}
+    {% endcall %}
 {% endmacro %}

@@ -58,43 +58,32 @@
    not. #}
 {% macro _cast_rule(value, type, kind) %}
     {% set cast %}try_cast({{ value }} as {{ type }}){% endset %}
-    {% if kind == "float" %} {{ return(highwater._float_rule(value, cast)) }}
+    {% if kind == "float" %}
+        {% set hint = "a number with no more digits than the type keeps" %}
+        {% set fits %}
+            if(
+                regexp_full_match({{ value }}, '[+-]?\d+'),
+                try_cast({{ cast }} as hugeint) = try_cast({{ value }} as hugeint),
+                isfinite({{ cast }}) or not regexp_matches({{ value }}, '\d')
+            )
+        {% endset %}
     {% elif kind in ["integer", "decimal"] %}
-        {{ return(highwater._exact_number_rule(value, cast, highwater._digits(type).places)) }}
-    {% elif kind in ["date", "time", "timestamp", "timestamptz"] %}
-        {{ return(highwater._time_rule(value, cast, type, kind)) }}
-    {% endif %}
-    {{ return({"cast": cast, "fits": "true", "hint": "a value of that type"}) }}
-{% endmacro %}
-
-
-{% macro _float_rule(value, cast) %}
-    {% set fits %}
-        if(
-            regexp_full_match({{ value }}, '[+-]?\d+'),
-            try_cast({{ cast }} as hugeint) = try_cast({{ value }} as hugeint),
-            isfinite({{ cast }}) or not regexp_matches({{ value }}, '\d')
-        )
-    {% endset %}
-    {% set hint = "a number with no more digits than the type keeps" %}
-    {{ return({"cast": cast, "fits": fits, "hint": hint}) }}
-{% endmacro %}
-
-
-{# A spreadsheet drops a long number's last digits and shows an exponent. So one may not reach past
-   the digits that are written. #}
-{% macro _exact_number_rule(value, cast, places) %}
-    {% set fits %}
-        (
+        {% set places = highwater._digits(type).places %}
+        {% set hint = "at most " ~ places ~ " places of decimals" if places else "a whole number" %}
+        {# A spreadsheet drops a long number's last digits and shows an exponent. So one may not
+           reach past the digits that are written. #}
+        {% set fits %}
             regexp_full_match({{ value }}, '[+-]?\d*(\.\d{0,{{ places }}}0*)?')
             or try_cast(regexp_extract({{ value }}, '[eE](.*)', 1) as integer)
                     <= length(regexp_extract({{ value }}, '\.(\d*)', 1))
                 and trim(regexp_replace({{ value }}, '[eE].*|\D', '', 'g'), '0')
                     = trim(regexp_replace(cast({{ cast }} as varchar), '\D', '', 'g'), '0')
-        )
-    {% endset %}
-    {% set decimals = "a number with at most " ~ places ~ " places after a decimal point" %}
-    {{ return({"cast": cast, "fits": fits, "hint": decimals if places else "a whole number"}) }}
+        {% endset %}
+    {% elif kind in ["date", "time", "timestamp", "timestamptz"] %}
+        {{ return(highwater._time_rule(value, cast, type, kind)) }}
+    {% else %} {% set fits, hint = "true", "a value of that type" %}
+    {% endif %}
+    {{ return({"cast": cast, "fits": "(" ~ fits ~ ")", "hint": hint}) }}
 {% endmacro %}
 
 
@@ -137,68 +126,57 @@
     {% set built %}
         {% if is_list %}
             {% set element = modules.re.sub("\\[\\d*\\]$", "", type) %}
-            [
-                {{ highwater._part_cast("_part", name ~ "[]", element) }}
-                for _part in {{ highwater._json_parts(json, "'$[*]'") }}
-            ]
+            {{ highwater._cast_each(json, "'$[*]'", name, element) }}
         {% elif type.startswith("MAP") %}
-            {% set entry = "select unnest(map_entries(cast(null as " ~ type ~ "))[1])" %}
-            {% set key, value = highwater._engine("describe", entry) %}
+            {% set key, value = type[4:-1].split(", ", 1) %}
             map(
-                [
-                    {{ highwater._strict_cast("_key", name, key.type) }}
-                    for _key in json_keys({{ json }})
-                ],
-                [
-                    {{ highwater._part_cast("_part", name ~ "[]", value.type) }}
-                    for _part in {{ highwater._json_parts(json, "'$.*'") }}
-                ]
+                [{{ highwater._strict_cast("_key", name, key) }} for _key in json_keys({{ json }})],
+                {{ highwater._cast_each(json, "'$.*'", name, value) }}
             )
         {% else %} {{ highwater._struct_cast(json, name, type) }}
         {% endif %}
     {% endset %}
-    case
-        when {{ json }} is not null
-        then
-            coalesce(
-                case
-                    when try(json_type({{ json }})) = '{{ "ARRAY" if is_list else "OBJECT" }}'
-                    then try_cast({{ built }} as {{ type }})
-                end,
-                {{ highwater._value_error(name, json, misfit) }}
-            )
-    end
+    {% set sql %}
+        case when {{ json }} is not null then coalesce(
+            case when json_valid({{ json }}) and {{ json }}[1] = '{{ "[" if is_list else "{" }}'
+                then try_cast({{ built }} as {{ type }})
+            end,
+            {{ highwater._value_error(name, json, misfit) }}
+        ) end
+    {% endset %}
+    {{ return(sql) }}
+{% endmacro %}
+
+
+{% macro _cast_each(json, wildcard, name, type) %}
+    {% set cast = highwater._part_cast("_part", name ~ "[]", type) %}
+    [{{ cast }} for _part in {{ highwater._json_parts(json, wildcard) }}]
 {% endmacro %}
 
 
 {# An object may lack declared keys, or have others. With both, one may be the other renamed. #}
 {% macro _struct_cast(json, name, type) %}
     {% set members = highwater._engine("describe", "select unnest(cast(null as " ~ type ~ "))") %}
+    {% set casts, pointers = [], [] %}
+    {% for member in members %}
+        {% set part = "_members[" ~ loop.index ~ "]" %}
+        {% do casts.append(highwater._part_cast(part, name ~ "." ~ member.name, member.type)) %}
+        {% do pointers.append(highwater._json_pointer(member.name)) %}
+    {% endfor %}
+    {% set parts = highwater._json_parts(json, highwater._text_list(pointers)) %}
+
     {% set declared = highwater._text_list(members | map(attribute="name") | list) %}
     {% set found = "json_keys(" ~ json ~ ")" %}
-    {% set pointers = [] %}
     {% set keys %}
         ' ' || [_key for _key in {{ declared }} if _key not in {{ found }}][1] || ' but has '
         || left([_key for _key in {{ found }} if _key not in {{ declared }}][1], 60)
     {% endset %}
     {% set advice = ", which may be the same key renamed. If it is another, declare it too." %}
-    case
-        when list_has_all({{ found }}, {{ declared }}) or list_has_all({{ declared }}, {{ found }})
-        then
-            [
-                struct_pack(
-                    {%- for member in members %}
-                        {%- do pointers.append(highwater._json_pointer(member.name)) %}
-                        {%- set part = "_members[" ~ loop.index ~ "]" %}
-                        {{ highwater._quote(member.name) }}
-                        := {{ highwater._part_cast(part, name ~ "." ~ member.name, member.type) }}
-                        {{ "," if not loop.last }}
-                    {%- endfor %}
-                )
-                for _members in [{{ highwater._json_parts(json, highwater._text_list(pointers)) }}]
-            ][1]
-        else {{ highwater._file_error("the column " ~ name ~ " lacks the key", keys, advice) }}
-    end
+    if(
+        list_has_all({{ found }}, {{ declared }}) or list_has_all({{ declared }}, {{ found }}),
+        [row({{ casts | join(", ") }}) for _members in [{{ parts }}]][1],
+        {{ highwater._file_error("the column " ~ name ~ " lacks the key", keys, advice) }}
+    )
 {% endmacro %}
 
 

@@ -30,8 +30,7 @@
     {# It is not among the logged folders, so that it goes when the argument does. #}
     {% set dated = {call.date_column: "DATE"} if call.date_column else {} %}
     {% for name in dated %}
-        {% set day = highwater._path_date("_file", call) %}
-        {% do folders.append({"name": name, "type": "DATE", "sql": day}) %}
+        {% do folders.append({"name": name, "type": "DATE", "sql": highwater._path_date(call)}) %}
     {% endfor %}
     {% set path_types = dict(folder_types, **dated) %}
 
@@ -71,19 +70,14 @@
 {% endmacro %}
 
 
-{# The user's `columns`, which are pairs of a name and a type, with the types as DuckDB spells
-   them. #}
+{# The types in the user's `columns`, by name, as DuckDB spells them. #}
 {% macro _declared_types(columns) %}
-    {% if not columns %} {{ return({}) }} {% endif %}
     {% set query %}
         select
             {%- for name, type in columns %}
             cast(null as {{ type }}) as {{ highwater._quote(name) }}{{ "," if not loop.last }}
             {%- endfor %}
     {% endset %}
-    {% set types = {} %}
-    {% for column in highwater._engine("describe", query) %}
-        {% do types.update({column.name: column.type}) %}
-    {% endfor %}
-    {{ return(types) }}
+    {% set typed = highwater._engine("describe", query) if columns else [] %}
+    {{ return(dict(zip(typed | map(attribute="name"), typed | map(attribute="type")))) }}
 {% endmacro %}
