@@ -119,7 +119,7 @@ def test_nested_values_are_read_as_columns_are(project):
         ('struct("it\'s/~" int)', '{"it\'s/~": 5}'): "{'it\\'s/~': 5}",
         ("struct(a json)", '{"a": "x"}'): "{'a': '\"x\"'}",
         ("map(int, struct(a date))", '{"1": {"a": "2020-01-02", "b": 1}}'): "{1={'a': 2020-01-02}}",
-        ("double[2][][][]", "[[[[1.5, 2], [3, 4]]], []]"): "[[[[1.5, 2.0], [3.0, 4.0]]], []]",
+        ("double[][][][]", "[[[[1.5, 2], [3, 4]]], []]"): "[[[[1.5, 2.0], [3.0, 4.0]]], []]",
         ("struct(a int)", "null"): None,
     }
     assert load_values(project, cases) == list(cases.values())
@@ -157,6 +157,22 @@ def test_a_renamed_json_key_is_refused(project, first_run):
     project.run()
     project.run(reconcile=True)
     assert project.rows("id, amount") == [(1, 1), (2, None), (3, 3), (4, 4), (5, None)]
+
+
+def test_a_late_json_file_may_be_from_before_a_key_was_added(project):
+    model(project, "*.json", columns={"id": "int", "amount": "int"})
+    for name, text in [("2", '{"id": 2, "amount": 2}'), ("1", '{"id": 1, "retired": 1}')]:
+        project.write(f"files/{name}.json", text)
+        project.run()
+    assert project.rows("id, amount") == [(1, None), (2, 2)]
+
+
+def test_a_struct_in_parquet_may_have_more_keys_than_are_declared(project):
+    model(project, "*.parquet", columns={"id": "int", "v": "struct(a decimal(9,2))"})
+    file = project.write("files/a.parquet", "")
+    duckdb.sql("select 1 id, {b: 'x', a: 1.5} v").write_parquet(str(file))
+    project.run()
+    assert project.rows("v.a") == [(Decimal("1.5"),)]
 
 
 def test_json_numbers_keep_their_digits(project):

@@ -43,7 +43,8 @@
 
 
 {# JSON may leave out any key. But if every earlier file had it, a key that none had may be its new
-   name. Returns `known` brought up to date: the keys that `some` files have, and that `all` do. #}
+   name. Returns `known` brought up to date: the keys that `some` files have and that `all` do, and
+   the `first` path that was looked at. #}
 {% macro _check_keys(layout, declared, known) %}
     {% set query %}
         with files as (
@@ -58,17 +59,19 @@
         order by path
     {% endset %}
     {% set keys = namespace(some=known.get("some", []), all=known.get("all", [])) %}
-    {% for file in highwater._query(query) %}
+    {% set files = highwater._query(query) %}
+    {% set first = known.get("first") or (files[0].path if files else "") %}
+    {% for file in files %}
         {% set names = highwater._match_names(fromjson(file.names)) %}
         {% set new = names | reject("in", keys.some) | list %}
-        {% set suspects = new | reject("in", declared) | list %}
+        {% set suspects = new | reject("in", declared) | list if file.path >= first else [] %}
         {% for name in declared if suspects and name in keys.all and name not in names %}
             {% do highwater._refuse_renamed(file.path, name, suspects) %}
         {% endfor %}
         {% set keys.all = keys.all | select("in", names) | list if keys.some else names %}
         {% set keys.some = keys.some + new %}
     {% endfor %}
-    {{ return({"some": keys.some, "all": keys.all}) }}
+    {{ return({"some": keys.some, "all": keys.all, "first": first}) }}
 {% endmacro %}
 
 
