@@ -42,6 +42,7 @@
 {# dbt 2 has no flag for a sample, and when a program runs it the command line is that program's.
    But in a hook, a sampled node's name comes with its filter. #}
 {% macro _look_for_sample() %}
+    {% if not highwater._on_dbt_2() %} {{ return(none) }} {% endif %}
     {% set nodes = graph.sources.values() | list + graph.nodes.values() | list %}
     {% for node in nodes if node.config.get("event_time") and node.resource_type != "seed" %}
         {% if node.resource_type == "source" %}

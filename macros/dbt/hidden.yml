@@ -36,6 +36,7 @@ macros:
   - {name: _can_test_follows, config: *hidden}
   - {name: _canonical, config: *hidden}
   - {name: _carried, config: *hidden}
+  - {name: _cast_each, config: *hidden}
   - {name: _cast_rule, config: *hidden}
   - {name: _changed_among, config: *hidden}
   - {name: _changes, config: *hidden}
@@ -46,16 +47,17 @@ macros:
   - {name: _check_declared_schema, config: *hidden}
   - {name: _check_engine, config: *hidden}
   - {name: _check_events, config: *hidden}
+  - {name: _check_file_call, config: *hidden}
   - {name: _check_followed, config: *hidden}
   - {name: _check_frozen, config: *hidden}
   - {name: _check_group_columns, config: *hidden}
   - {name: _check_gzip_ends, config: *hidden}
   - {name: _check_header, config: *hidden}
-  - {name: _check_header_found, config: *hidden}
   - {name: _check_import, config: *hidden}
+  - {name: _check_json_ends, config: *hidden}
   - {name: _check_kept_rows, config: *hidden}
+  - {name: _check_keys, config: *hidden}
   - {name: _check_ledger_not_lost, config: *hidden}
-  - {name: _check_lines, config: *hidden}
   - {name: _check_mass_delete, config: *hidden}
   - {name: _check_model_text, config: *hidden}
   - {name: _check_names, config: *hidden}
@@ -166,7 +168,6 @@ macros:
   - {name: _ensure_schema, config: *hidden}
   - {name: _equal, config: *hidden}
   - {name: _equal_as_wholes, config: *hidden}
-  - {name: _error_if_spellings_differ, config: *hidden}
   - {name: _escape_non_ascii, config: *hidden}
   - {name: _escapes_window, config: *hidden}
   - {name: _event_bookkeeping, config: *hidden}
@@ -178,7 +179,6 @@ macros:
   - {name: _events, config: *hidden}
   - {name: _events_before, config: *hidden}
   - {name: _exact_bound, config: *hidden}
-  - {name: _exact_number_rule, config: *hidden}
   - {name: _exact_period, config: *hidden}
   - {name: _existing, config: *hidden}
   - {name: _existing_beside, config: *hidden}
@@ -192,7 +192,7 @@ macros:
   - {name: _field_as, config: *hidden}
   - {name: _field_list, config: *hidden}
   - {name: _fields_by_name, config: *hidden}
-  - {name: _file_columns_problem, config: *hidden}
+  - {name: _file_error, config: *hidden}
   - {name: _file_format, config: *hidden}
   - {name: _file_log_statement, config: *hidden}
   - {name: _file_rows, config: *hidden}
@@ -210,10 +210,8 @@ macros:
   - {name: _fixtures_prelude, config: *hidden}
   - {name: _flagged, config: *hidden}
   - {name: _float_for, config: *hidden}
-  - {name: _float_rule, config: *hidden}
   - {name: _fold_events, config: *hidden}
   - {name: _folder_fields, config: *hidden}
-  - {name: _folder_type, config: *hidden}
   - {name: _folders_in, config: *hidden}
   - {name: _followable_stamps, config: *hidden}
   - {name: _followed_parent, config: *hidden}
@@ -223,13 +221,11 @@ macros:
   - {name: _given_own_table, config: *hidden}
   - {name: _greatest_sound_id, config: *hidden}
   - {name: _greatest_stamp, config: *hidden}
-  - {name: _group_by_parquet_schema, config: *hidden}
   - {name: _group_columns, config: *hidden}
   - {name: _hand_over, config: *hidden}
   - {name: _handed_over, config: *hidden}
   - {name: _handover_key, config: *hidden}
   - {name: _has_believable_version, config: *hidden}
-  - {name: _has_day_first, config: *hidden}
   - {name: _has_doubles, config: *hidden}
   - {name: _has_ephemeral_parent, config: *hidden}
   - {name: _has_key_in, config: *hidden}
@@ -296,6 +292,9 @@ macros:
   - {name: _is_written_as_text, config: *hidden}
   - {name: _json_layouts, config: *hidden}
   - {name: _json_object, config: *hidden}
+  - {name: _json_objects, config: *hidden}
+  - {name: _json_parts, config: *hidden}
+  - {name: _json_pointer, config: *hidden}
   - {name: _json_text, config: *hidden}
   - {name: _judge_tested_model, config: *hidden}
   - {name: _judge_watermark, config: *hidden}
@@ -318,7 +317,6 @@ macros:
   - {name: _latest_rows, config: *hidden}
   - {name: _latest_snapshot, config: *hidden}
   - {name: _layout_rows, config: *hidden}
-  - {name: _layouts, config: *hidden}
   - {name: _ledger_events, config: *hidden}
   - {name: _ledger_writes, config: *hidden}
   - {name: _linking_words, config: *hidden}
@@ -377,7 +375,7 @@ macros:
   - {name: _named_stamps, config: *hidden}
   - {name: _names, config: *hidden}
   - {name: _narrowing, config: *hidden}
-  - {name: _nested_rule, config: *hidden}
+  - {name: _nested_cast, config: *hidden}
   - {name: _new_table_marks, config: *hidden}
   - {name: _newest, config: *hidden}
   - {name: _newly_absent, config: *hidden}
@@ -417,7 +415,7 @@ macros:
   - {name: _outline_with_views, config: *hidden}
   - {name: _outline_with_windows, config: *hidden}
   - {name: _over_input, config: *hidden}
-  - {name: _overlap_problem, config: *hidden}
+  - {name: _own_path, config: *hidden}
   - {name: _own_watermark, config: *hidden}
   - {name: _padded, config: *hidden}
   - {name: _parent, config: *hidden}
@@ -427,11 +425,13 @@ macros:
   - {name: _parse_time, config: *hidden}
   - {name: _parsed_date, config: *hidden}
   - {name: _parsed_sql, config: *hidden}
+  - {name: _part_cast, config: *hidden}
   - {name: _part_totals, config: *hidden}
   - {name: _partition_items, config: *hidden}
   - {name: _partitions, config: *hidden}
   - {name: _pass_new_rows, config: *hidden}
   - {name: _past, config: *hidden}
+  - {name: _path_date, config: *hidden}
   - {name: _path_list, config: *hidden}
   - {name: _period, config: *hidden}
   - {name: _period_problem, config: *hidden}
@@ -451,7 +451,6 @@ macros:
   - {name: _prune_record, config: *hidden}
   - {name: _query, config: *hidden}
   - {name: _quote, config: *hidden}
-  - {name: _quote_problem, config: *hidden}
   - {name: _reached_values, config: *hidden}
   - {name: _read_committed, config: *hidden}
   - {name: _read_snapshot, config: *hidden}
@@ -480,9 +479,10 @@ macros:
   - {name: _refuse_losing, config: *hidden}
   - {name: _refuse_null_keys, config: *hidden}
   - {name: _refuse_own_fixture, config: *hidden}
+  - {name: _refuse_quotes, config: *hidden}
   - {name: _refuse_ragged, config: *hidden}
+  - {name: _refuse_renamed, config: *hidden}
   - {name: _refuse_stamp, config: *hidden}
-  - {name: _refuse_twice, config: *hidden}
   - {name: _refuse_window, config: *hidden}
   - {name: _reload_changes, config: *hidden}
   - {name: _repair_command, config: *hidden}
@@ -547,7 +547,6 @@ macros:
   - {name: _spec, config: *hidden}
   - {name: _spelled, config: *hidden}
   - {name: _spelling, config: *hidden}
-  - {name: _spelling_problem, config: *hidden}
   - {name: _spent_events, config: *hidden}
   - {name: _stage_batch, config: *hidden}
   - {name: _stage_changes, config: *hidden}
@@ -571,6 +570,7 @@ macros:
   - {name: _stored_to_compare, config: *hidden}
   - {name: _strays, config: *hidden}
   - {name: _strict_cast, config: *hidden}
+  - {name: _struct_cast, config: *hidden}
   - {name: _subquery, config: *hidden}
   - {name: _suits_backfill, config: *hidden}
   - {name: _summed_totals, config: *hidden}
@@ -591,8 +591,8 @@ macros:
   - {name: _telling_columns, config: *hidden}
   - {name: _test_follows, config: *hidden}
   - {name: _tested_node, config: *hidden}
+  - {name: _text_list, config: *hidden}
   - {name: _text_order_checks, config: *hidden}
-  - {name: _texts_problem, config: *hidden}
   - {name: _thousands, config: *hidden}
   - {name: _tie_checks, config: *hidden}
   - {name: _ties_in_batch, config: *hidden}
@@ -663,8 +663,8 @@ macros:
   - {name: _without, config: *hidden}
   - {name: _without_columns, config: *hidden}
   - {name: _without_marks, config: *hidden}
-  - {name: _without_null_values, config: *hidden}
   - {name: _without_window_filter, config: *hidden}
+  - {name: _word_break, config: *hidden}
   - {name: _words, config: *hidden}
   - {name: _worst_lateness, config: *hidden}
   - {name: _write_absent_keys, config: *hidden}

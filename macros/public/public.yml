@@ -78,13 +78,13 @@ macros:
         description: >
           'hard' by default, and required if an input has `since`. 'keep' is for an input that purges
           old rows, and requires `frozen`.
+      - *reconcile_every
+      - *ignore
       - name: frozen
         type: str
         description: >
           A SQL condition on the output, such as `order_date < current_date - 90`. Once the table is
           built, the rows that meet it are left as they are.
-      - *reconcile_every
-      - *ignore
 
   - name: changes
     description: An entry of derive's `follows`. It says which output rows a row of an input reaches.
@@ -150,6 +150,12 @@ macros:
       - name: null_values
         type: any
         description: A text, or a list of texts, that stands for NULL in any column, such as 'NA'.
+      - name: records
+        type: str
+        description: For JSON, the key of the list of records in a wrapper, such as 'data.items'.
+      - name: date_column
+        type: str
+        description: The name of one more column, which holds the date in each file's path.
 
   - name: as_of
     description: A history table's rows at one moment, without its three bookkeeping columns.

@@ -90,6 +90,7 @@ def test_a_doubled_key_that_the_source_lacks_is_repaired_and_kept(project, mode)
     ]
 
 
+@pytest.mark.quick
 @pytest.mark.core
 @pytest.mark.parametrize("flags", [[], ["--full-refresh"]])
 def test_an_edit_that_fails_after_its_writes_can_be_taken_back(project, mode, flags):

@@ -42,6 +42,7 @@ def spoil(file):
     os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
 
 
+@pytest.mark.quick
 def test_late_and_corrected_files_load_and_the_rest_stay_shut(project):
     model(project)
     untouched = parquet(project, 30, "select 1 id, 'a' status")
@@ -100,6 +101,7 @@ def test_files_feed_apply_changes(project):
     assert project.rows("id") == [(2,)]
 
 
+@pytest.mark.quick
 def test_a_broken_file_is_named_and_not_marked(project):
     model(project)
     parquet(project, 1, "select 1 id")
@@ -166,6 +168,7 @@ def load_each(project, extension, contents, **options):
     }
 
 
+@pytest.mark.quick
 def test_a_csv_as_people_save_it_gives_the_clean_result(project):
     variants = {
         "clean": CLEAN,
@@ -293,6 +296,7 @@ def test_json_lines_as_people_save_them_give_the_clean_result(project, declared)
     assert load_each(project, "jsonl", variants, **declared) == dict.fromkeys(variants, RESULT)
 
 
+@pytest.mark.quick
 def test_json_values_are_exact_or_refused(project):
     files = {
         "exact": '{"id": 1, "amount": 0.12345678901234567891}\n',
@@ -483,6 +487,7 @@ def test_a_date_in_a_files_name_is_its_partition(project, name):
     assert project.rows("partition", "highwater_file_log") == [("2020-01-31",)]
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("select", ["*", "id, dt"])
 def test_a_row_that_a_file_loses_is_deleted_unless_another_file_has_it(project, select):
     files = "{{ highwater.changed_files('files/m/dt=*/*.parquet') }}"

@@ -28,6 +28,7 @@ def build(project, mart=DAYS, frozen=BEFORE_DAY_3):
     project.run()
 
 
+@pytest.mark.quick
 @pytest.mark.core
 @pytest.mark.parametrize("mart", [DAYS, replace(DAYS, key=None), replace(DAYS, follows=())])
 def test_a_purge_changes_no_frozen_row_and_a_delete_changes_any_other(project, mart):
@@ -132,6 +133,7 @@ def test_a_frozen_that_cannot_work_is_refused_on_the_first_build(project, option
     project.refused(*words)
 
 
+@pytest.mark.quick
 @pytest.mark.engines("duckdb", "postgres")
 @pytest.mark.parametrize("name", purged.MARTS)
 def test_no_total_that_release_0_2_kept_is_lost_to_a_narrow_frozen(project, engine, name):

@@ -12,6 +12,7 @@ def upsert(project, **options):
     project.upsert("'epoch', lookback=10", **{"version": "epoch"} | options)
 
 
+@pytest.mark.quick
 @pytest.mark.core
 @pytest.mark.parametrize("arrives", ["first", "later", "before adoption"])
 def test_rows_after_a_stray_are_loaded(project, arrives):

@@ -16,7 +16,7 @@
                 _file as path,
                 {{ unit }} * coalesce(sum({{ line_bytes }}), 0) as bytes,
                 count(*) as line_count
-            from {{ highwater._csv_lines(paths, encoding) }}
+            from {{ highwater._csv_lines(paths, encoding, "buffer_size = 32000000,") }}
             group by _file
         ),
 
@@ -36,10 +36,9 @@
         select path from compared where unread > allowed order by path limit 1
     {% endset %}
     {% for file in highwater._query(query) %}
-        {% set message %}
+        {% call highwater._refuse() %}
             {{ file.path }} is cut short, or is several gzip files joined together, which this
             version of DuckDB cannot tell apart. Send it again whole, or unzip it.
-        {% endset %}
-        {% do highwater._refuse(message) %}
+        {% endcall %}
     {% endfor %}
 {% endmacro %}

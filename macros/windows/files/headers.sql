@@ -19,10 +19,9 @@
 
 
 {% macro _check_header(layout, declared, folders, headers) %}
-    {% set names = highwater._match_names(declared | list) %}
     {% set found = highwater._header_names(layout) %}
     {% set in_folders = highwater._match_names(folders | map(attribute="name")) %}
-    {% set unknown = found | reject("in", names) | list %}
+    {% set unknown = found | reject("in", declared) | list %}
     {% set file %}
         {{ layout.paths[0] }}
         {% if layout.paths[1:] %} (and {{ layout.paths | length - 1 }} more) {% endif %}
@@ -32,21 +31,56 @@
         {% do highwater._refuse_headless(file, declared) %}
     {% endif %}
 
-    {% for name in names if unknown and name not in found + in_folders %}
+    {% for name in declared if unknown and name not in found + in_folders %}
         {% if layout.is_sparse %} {% set suspects = highwater._similar_names(name, unknown) %}
         {% else %}
             {% set last_path = layout.paths[-1] %}
             {% set suspects = highwater._possible_spellings(name, unknown, last_path, headers) %}
         {% endif %}
-        {% if suspects %}
-            {% set message %}
-                {{ file }} lacks {{ name }} but has {{ suspects | join(", ") }}, which may be the
-                same column renamed. If so, correct the file or `columns`. If it is another column,
-                declare it in `columns` too.
-            {% endset %}
-            {% do highwater._refuse(message, values=suspects | join(", ")) %}
-        {% endif %}
+        {% if suspects %} {% do highwater._refuse_renamed(file, name, suspects) %} {% endif %}
     {% endfor %}
+{% endmacro %}
+
+
+{# JSON may leave out any key. But if every earlier file had it, a key that none had may be its new
+   name. Returns `known` brought up to date: the keys that `some` files have and that `all` do, and
+   the `first` path that was looked at. #}
+{% macro _check_keys(layout, declared, known) %}
+    {% set query %}
+        with files as (
+            select _file, list(distinct name order by name) as names
+            from (select _file, unnest(json_keys(json)) as name from {{ layout.relation }})
+            group by _file
+        )
+
+        select min(_file) as path, to_json(names)::varchar as names
+        from files
+        group by files.names
+        order by path
+    {% endset %}
+    {% set keys = namespace(some=known.get("some", []), all=known.get("all", [])) %}
+    {% set files = highwater._query(query) %}
+    {% set first = known.get("first") or (files[0].path if files else "") %}
+    {% for file in files %}
+        {% set names = highwater._match_names(fromjson(file.names)) %}
+        {% set new = names | reject("in", keys.some) | list %}
+        {% set suspects = new | reject("in", declared) | list if file.path >= first else [] %}
+        {% for name in declared if suspects and name in keys.all and name not in names %}
+            {% do highwater._refuse_renamed(file.path, name, suspects) %}
+        {% endfor %}
+        {% set keys.all = keys.all | select("in", names) | list if keys.some else names %}
+        {% set keys.some = keys.some + new %}
+    {% endfor %}
+    {{ return({"some": keys.some, "all": keys.all, "first": first}) }}
+{% endmacro %}
+
+
+{% macro _refuse_renamed(file, name, suspects) %}
+    {% set listed = suspects[:10] | join(", ") %}
+    {% call highwater._refuse(values=listed) %}
+        {{ file }} lacks {{ name }} but has {{ listed }}, which may be the same column renamed. If
+        so, correct the file or `columns`. If it is another column, declare it in `columns` too.
+    {% endcall %}
 {% endmacro %}
 
 
@@ -68,7 +102,7 @@
 {% macro _similar_names(name, strangers) %}
     {% set query %}
         select stranger
-        from unnest(from_json({{ highwater._literal(tojson(strangers)) }}, '["text"]')) t (stranger)
+        from unnest({{ highwater._text_list(strangers) }}) as strangers (stranger)
         where jaro_winkler_similarity(stranger, {{ highwater._literal(name) }}) > 0.9
     {% endset %}
     {{ return(highwater._query(query) | map(attribute="stranger") | list) }}
@@ -76,10 +110,9 @@
 
 
 {% macro _refuse_headless(file, declared) %}
-    {% set message %}
+    {% call highwater._refuse() %}
         {{ file }} names none of the declared columns ({{ declared | list | join(", ") }}).
-        They must be a CSV file's header, or the keys of each JSON object and not of one inside it.
-        Correct the file, `columns` or `encoding`.
-    {% endset %}
-    {% do highwater._refuse(message) %}
+        They must be a CSV file's header, or the keys of each JSON object. Correct the file,
+        `columns` or `encoding`. If the objects are in a list inside another, name it in `records`.
+    {% endcall %}
 {% endmacro %}

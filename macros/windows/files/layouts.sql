@@ -4,20 +4,25 @@
                       text, and a type only as a suggestion.
      csv              for CSV, what csv_checks.sql needs
      is_sparse        the format leaves out what is NULL
-   Everything after that is the same for all formats, and for `key=value` folders. #}
+   Everything after that is the same for all formats, and for `key=value` folders.
+   In this folder's other files, `declared` has the types in `columns` by their matched names. #}
 {# Names match whatever their letter case, and whatever parts the words: `Province/State` is
    province_state, and `Amount (EUR)` is amount_eur. #}
-{% macro _match_name(name) %}
-    {% set words = (name | trim | lower).rstrip(").") %}
-    {{ return(modules.re.sub("(?<=\\w)[\\s_/.()-]+(?=\\w)", "_", words)) }}
-{% endmacro %}
-
-
 {% macro _match_names(names) %}
+    {% set between_words = "(?<=\\w)" ~ highwater._word_break() ~ "+(?=\\w)" %}
     {% set matched = [] %}
-    {% for name in names %} {% do matched.append(highwater._match_name(name)) %} {% endfor %}
+    {% for name in names %}
+        {% set words = (name | trim | lower).rstrip(").") %}
+        {% do matched.append(modules.re.sub(between_words, "_", words)) %}
+    {% endfor %}
     {{ return(matched) }}
 {% endmacro %}
+
+
+{% macro _match_name(name) %} {{ return(highwater._match_names([name])[0]) }} {% endmacro %}
+
+
+{% macro _word_break() %} {{ return("[\\s_/.()-]") }} {% endmacro %}
 
 
 {# The types that earlier files had, widened and added to by these layouts. #}
@@ -52,12 +57,11 @@
         {{ return(earlier) }}
     {% endif %}
 
-    {% set message %}
+    {% call highwater._refuse() %}
         the column {{ field.name }} is {{ field.type }} in {{ layout.paths[0] }} but {{ earlier }}
         in earlier files, and no type holds both exactly.
         Write the file again with that type, or declare one in `columns`.
-    {% endset %}
-    {% do highwater._refuse(message) %}
+    {% endcall %}
 {% endmacro %}
 
 
@@ -87,10 +91,16 @@
                 {%- set matched = highwater._match_name(name) %}
                 {%- set fields = in_file.get(matched, []) %}
                 {%- if fields[1:] and not layout.is_sparse %}
-                    {%- do highwater._refuse_twice(layout, name) %}
+                    {%- set twice = layout.paths[0] ~ " has the column " ~ name ~ " twice." %}
+                    {%- do highwater._refuse(twice ~ " Remove or rename one.") %}
                 {%- endif %}
                 coalesce(
-                    {%- if fields[1:] %} {{ highwater._error_if_spellings_differ(fields) }},
+                    {%- if fields[1:] %}
+                    {%- set keys = highwater._spelled(fields, " and ") %}
+                    {%- set twice = "an object's " ~ keys ~ " differ, but name one column." %}
+                    case when list_unique([{{ fields | map(attribute="sql") | join(", ") }}]) > 1
+                        then {{ highwater._file_error(twice ~ " Rename one of those keys.") }}
+                    end,
                     {%- endif %}
                     {%- for field in fields + in_path.get(matched, []) if type != '"NULL"' %}
                     {{ highwater._field_as(field, name, type) }},
@@ -105,14 +115,6 @@
 {% endmacro %}
 
 
-{% macro _refuse_twice(layout, name) %}
-    {% set message %}
-        {{ layout.paths[0] }} has the column {{ name }} twice. Remove or rename one.
-    {% endset %}
-    {% do highwater._refuse(message) %}
-{% endmacro %}
-
-
 {% macro _fields_by_name(fields) %}
     {% set groups = {} %}
     {% for field in fields %}
@@ -124,7 +126,9 @@
 
 
 {% macro _field_as(field, name, type) %}
-    {% if field.is_text %} {{ highwater._strict_cast(field.sql, name, type) }}
+    {% if field.is_text %}
+        {% set is_code = field.type == "VARCHAR" and not field.declared_type %}
+        {{ highwater._strict_cast(field.sql, name, type, is_code) }}
     {% elif field.type in ['"NULL"', type] or highwater._wider(type, field.type) == type %}
         cast({{ field.sql }} as {{ type }})
     {% else %}
@@ -132,18 +136,4 @@
         {% set text = highwater._engine("text", field.sql, "nested" if is_nested else "other") %}
         {{ highwater._strict_cast(text, name, type) }}
     {% endif %}
-{% endmacro %}
-
-
-{# Objects may spell a key in several ways, but one object may not give it two values. #}
-{% macro _error_if_spellings_differ(fields) %}
-    {% set problem %}
-        has an object with different values for {{ highwater._spelled(fields, " and ") }},
-        which name one column. Rename one of those keys.
-    {% endset %}
-    {% set text = highwater._literal(" " ~ highwater._one_line(problem)) %}
-    case
-        when list_unique([{{ fields | map(attribute="sql") | join(", ") }}]) > 1
-        then error('highwater refused ' || _file || {{ text }})
-    end
 {% endmacro %}
