@@ -1,7 +1,7 @@
 {# Keeps the record of changes that the table's followers read; see inputs/record.sql. An 'unknown'
    row stands for all loads up to its own: a follower that has not seen them reads everything. #}
 {% macro _write_record(load, changes, staged, narrowing) %}
-    {% set followers = load.state.followers %}
+    {% set followers = highwater._followers(load.run.logged_name) %}
     {% set record = highwater._existing_beside(this, "changes") %}
     {% if not followers %}
         {% if record %} {% do highwater._drop_beside(record) %} {% endif %} {{ return(none) }}
@@ -17,7 +17,7 @@
             insert into {{ highwater._table_beside(this, "changes") }}
             {{ highwater._record_rows(load, changes.stored, staged, columns, narrowing) }}
         {% endset %}
-        {% do highwater._run(insert) %}
+        {% do highwater._run_soon(insert) %}
     {% endif %}
 {% endmacro %}
 

@@ -1,6 +1,6 @@
 {% macro _run_together(statements, has_transaction) %}
     {% if has_transaction %}
-        {% for statement in statements %} {% do highwater._run(statement) %} {% endfor %}
+        {% for statement in statements %} {% do highwater._run_soon(statement) %} {% endfor %}
     {% elif statements %} {% do highwater._engine("run_atomically", statements) %}
     {% endif %}
 {% endmacro %}

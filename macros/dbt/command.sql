@@ -35,7 +35,7 @@
 
     {% set variable = env_var("DBT_SAMPLE", "") or env_var("DBT_ENGINE_SAMPLE", "") %}
     {% set has_flag = highwater._command_has(["--sample", "--with-sample"]) %}
-    {{ return(has_flag or variable != "" or graph.get("highwater sample", false)) }}
+    {{ return(has_flag or variable != "" or highwater._shared("sample") == true) }}
 {% endmacro %}
 
 
@@ -51,7 +51,7 @@
             {% set name = builtins.ref(node.package_name, node.name, v=node.get("version")) %}
         {% endif %}
         {% set filter = " where " ~ node.config.event_time ~ " >= '" %}
-        {{ return(graph.update({"highwater sample": filter in name | string})) }}
+        {{ return(highwater._share("sample", filter in name | string)) }}
     {% endfor %}
 {% endmacro %}
 

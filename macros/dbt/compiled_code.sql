@@ -12,7 +12,8 @@
     {% elif model.extra_ctes %} {% set own_before = before.split(model.extra_ctes[-1].sql)[-1] %}
     {% endif %}
 
-    {% if highwater._words(own_before ~ "\n" ~ own_after) %} {{ return(none) }}
+    {% set outside = own_before ~ "\n" ~ own_after %}
+    {% if outside | trim and highwater._words(outside) %} {{ return(none) }}
     {% elif own_before == before %} {{ return({"before": "", "after": ""}) }}
     {% endif %}
     {{ return({
@@ -32,8 +33,8 @@
 {% endmacro %}
 
 
-{# dbt 2 lets no macro write there, but DuckDB runs in its process. If the file is not where dbt 2
-   usually puts it, it keeps the SELECT that it has in its comments. #}
+{# dbt 2 lets no macro write there, but DuckDB runs in its process. If the files are not where dbt 2
+   usually puts them, they keep the SELECT that they have in their comments. #}
 {% macro _rewrite_through_duckdb(sql) %}
     {% set project = invocation_args_dict.project_dir or "." %}
     {% set folder = invocation_args_dict.target_path or "target" %}
@@ -41,14 +42,16 @@
     {% if not path.startswith("/") %} {% set path = project ~ "/" ~ path %} {% endif %}
 
     {% set may_write = "select 1 where current_setting('enable_external_access')" %}
-    {% set file %}
-        select 1 from glob({{ highwater._literal(path) }})
-    {% endset %}
-    {% if highwater._has_rows(may_write) and highwater._has_rows(file) %}
+    {% set file = "select 1 from glob(" ~ highwater._literal(path) ~ ")" %}
+    {% set name = "compiled files in " ~ path.split("/")[:-1] | join("/") %}
+    {% set is_there = highwater._shared(name)
+        or (highwater._has_rows(may_write) and highwater._has_rows(file)) %}
+    {% if is_there %}
+        {% do highwater._share(name, true) %}
         {% set copy %}
             copy (select {{ highwater._literal(sql) }}) to {{ highwater._literal(path) }}
             (format csv, header false, quote '', escape '')
         {% endset %}
-        {% do highwater._run(copy) %}
+        {% do highwater._run_soon(copy) %}
     {% endif %}
 {% endmacro %}

@@ -34,3 +34,14 @@
     {% do adapter.execute(sql) %}
     {% do graph.pop("highwater turn", none) %}
 {% endmacro %}
+
+
+{# What all nodes of this invocation share. A program may run dbt again with the same `graph`. #}
+{% macro _share(name, value) %}
+    {% do graph.update({"highwater " ~ name ~ " in " ~ invocation_id: value}) %}
+{% endmacro %}
+
+
+{% macro _shared(name) %}
+    {{ return(graph.get("highwater " ~ name ~ " in " ~ invocation_id, none)) }}
+{% endmacro %}

@@ -73,6 +73,7 @@ macros:
   - {name: _check_title, config: *hidden}
   - {name: _check_unfiltered, config: *hidden}
   - {name: _check_window, config: *hidden}
+  - {name: _checked_stamp, config: *hidden}
   - {name: _checked_watermark, config: *hidden}
   - {name: _checksum, config: *hidden}
   - {name: _checksum_query, config: *hidden}
@@ -215,6 +216,8 @@ macros:
   - {name: _folders_in, config: *hidden}
   - {name: _followable_stamps, config: *hidden}
   - {name: _followed_parent, config: *hidden}
+  - {name: _followers, config: *hidden}
+  - {name: _forget_last_load, config: *hidden}
   - {name: _frozen_now, config: *hidden}
   - {name: _gaps, config: *hidden}
   - {name: _given, config: *hidden}
@@ -229,14 +232,15 @@ macros:
   - {name: _has_doubles, config: *hidden}
   - {name: _has_ephemeral_parent, config: *hidden}
   - {name: _has_key_in, config: *hidden}
+  - {name: _has_loaded, config: *hidden}
   - {name: _has_lost_its_rows, config: *hidden}
+  - {name: _has_marks, config: *hidden}
   - {name: _has_no_strays, config: *hidden}
   - {name: _has_only_windows, config: *hidden}
   - {name: _has_returned_rows, config: *hidden}
   - {name: _has_rows, config: *hidden}
   - {name: _has_same_key, config: *hidden}
   - {name: _has_same_settings, config: *hidden}
-  - {name: _has_transaction, config: *hidden}
   - {name: _has_writing_hook, config: *hidden}
   - {name: _hashed_bucket, config: *hidden}
   - {name: _header_names, config: *hidden}
@@ -252,6 +256,10 @@ macros:
   - {name: _holds_value, config: *hidden}
   - {name: _hooks, config: *hidden}
   - {name: _how_to_select_the_stamp, config: *hidden}
+  - {name: _idle_hash, config: *hidden}
+  - {name: _idle_hash_to_log, config: *hidden}
+  - {name: _idle_outcome, config: *hidden}
+  - {name: _idle_query, config: *hidden}
   - {name: _ignored, config: *hidden}
   - {name: _in_order, config: *hidden}
   - {name: _in_scopes, config: *hidden}
@@ -298,6 +306,7 @@ macros:
   - {name: _json_text, config: *hidden}
   - {name: _judge_tested_model, config: *hidden}
   - {name: _judge_watermark, config: *hidden}
+  - {name: _keeps_mark, config: *hidden}
   - {name: _keeps_session, config: *hidden}
   - {name: _key_among, config: *hidden}
   - {name: _kind, config: *hidden}
@@ -307,7 +316,6 @@ macros:
   - {name: _lacks_key, config: *hidden}
   - {name: _last_columns, config: *hidden}
   - {name: _last_load, config: *hidden}
-  - {name: _last_load_and_followers, config: *hidden}
   - {name: _last_select, config: *hidden}
   - {name: _last_truncate, config: *hidden}
   - {name: _lateness_totals, config: *hidden}
@@ -356,7 +364,9 @@ macros:
   - {name: _matching_files, config: *hidden}
   - {name: _max_ages, config: *hidden}
   - {name: _may_be_a_row, config: *hidden}
+  - {name: _may_be_idle, config: *hidden}
   - {name: _may_have_lost_rows, config: *hidden}
+  - {name: _may_have_transaction, config: *hidden}
   - {name: _may_query_own_table, config: *hidden}
   - {name: _mentioned, config: *hidden}
   - {name: _merged_times, config: *hidden}
@@ -365,6 +375,7 @@ macros:
   - {name: _mirror_merge, config: *hidden}
   - {name: _missing_log_columns, config: *hidden}
   - {name: _missorted, config: *hidden}
+  - {name: _model_file, config: *hidden}
   - {name: _model_jinja, config: *hidden}
   - {name: _model_name, config: *hidden}
   - {name: _model_shape, config: *hidden}
@@ -376,7 +387,6 @@ macros:
   - {name: _names, config: *hidden}
   - {name: _narrowing, config: *hidden}
   - {name: _nested_cast, config: *hidden}
-  - {name: _new_table_marks, config: *hidden}
   - {name: _newest, config: *hidden}
   - {name: _newly_absent, config: *hidden}
   - {name: _next_load_number, config: *hidden}
@@ -430,6 +440,7 @@ macros:
   - {name: _partition_items, config: *hidden}
   - {name: _partitions, config: *hidden}
   - {name: _pass_new_rows, config: *hidden}
+  - {name: _passes_window_column, config: *hidden}
   - {name: _past, config: *hidden}
   - {name: _path_date, config: *hidden}
   - {name: _path_list, config: *hidden}
@@ -442,6 +453,7 @@ macros:
   - {name: _plan_scopes, config: *hidden}
   - {name: _plural, config: *hidden}
   - {name: _possible_spellings, config: *hidden}
+  - {name: _possible_views, config: *hidden}
   - {name: _pre_hook_call, config: *hidden}
   - {name: _precision, config: *hidden}
   - {name: _print_differences, config: *hidden}
@@ -452,7 +464,8 @@ macros:
   - {name: _query, config: *hidden}
   - {name: _quote, config: *hidden}
   - {name: _reached_values, config: *hidden}
-  - {name: _read_committed, config: *hidden}
+  - {name: _read_catalog, config: *hidden}
+  - {name: _read_log, config: *hidden}
   - {name: _read_snapshot, config: *hidden}
   - {name: _read_state, config: *hidden}
   - {name: _read_window, config: *hidden}
@@ -513,6 +526,7 @@ macros:
   - {name: _run_command, config: *hidden}
   - {name: _run_facts, config: *hidden}
   - {name: _run_in_turn, config: *hidden}
+  - {name: _run_soon, config: *hidden}
   - {name: _run_started_at, config: *hidden}
   - {name: _run_together, config: *hidden}
   - {name: _runnable, config: *hidden}
@@ -528,11 +542,14 @@ macros:
   - {name: _second_look, config: *hidden}
   - {name: _seconds_between, config: *hidden}
   - {name: _select, config: *hidden}
+  - {name: _send_queued, config: *hidden}
   - {name: _set_answers, config: *hidden}
   - {name: _setback, config: *hidden}
   - {name: _settings, config: *hidden}
   - {name: _settle_watermark, config: *hidden}
   - {name: _shape, config: *hidden}
+  - {name: _share, config: *hidden}
+  - {name: _shared, config: *hidden}
   - {name: _shared_shape, config: *hidden}
   - {name: _show_reading, config: *hidden}
   - {name: _show_rows, config: *hidden}
@@ -606,6 +623,7 @@ macros:
   - {name: _truncates, config: *hidden}
   - {name: _type_sizes, config: *hidden}
   - {name: _types_written_as_text, config: *hidden}
+  - {name: _unchanged_parents, config: *hidden}
   - {name: _unchanged_problem, config: *hidden}
   - {name: _unfilled, config: *hidden}
   - {name: _unfiltered_rows, config: *hidden}
@@ -680,12 +698,14 @@ macros:
   - {name: default__hw_base_type, config: *hidden}
   - {name: default__hw_before_hooks, config: *hidden}
   - {name: default__hw_bucket, config: *hidden}
+  - {name: default__hw_catalog, config: *hidden}
   - {name: default__hw_check_database, config: *hidden}
   - {name: default__hw_comparable, config: *hidden}
   - {name: default__hw_count_keys, config: *hidden}
   - {name: default__hw_create_index, config: *hidden}
   - {name: default__hw_delete_keys_statements, config: *hidden}
   - {name: default__hw_exists, config: *hidden}
+  - {name: default__hw_has_transaction, config: *hidden}
   - {name: default__hw_identifier, config: *hidden}
   - {name: default__hw_is_in, config: *hidden}
   - {name: default__hw_key_value, config: *hidden}
@@ -705,6 +725,7 @@ macros:
   - {name: default__hw_version_problem, config: *hidden}
   - {name: default__hw_with_zone, config: *hidden}
   - {name: default__hw_write_statements, config: *hidden}
+  - {name: duckdb__hw_catalog, config: *hidden}
   - {name: duckdb__hw_check_database, config: *hidden}
   - {name: duckdb__hw_comparable, config: *hidden}
   - {name: duckdb__hw_count_keys, config: *hidden}
@@ -712,6 +733,7 @@ macros:
   - {name: duckdb__hw_delete_keys_statements, config: *hidden}
   - {name: duckdb__hw_describe, config: *hidden}
   - {name: duckdb__hw_has_outside_storage, config: *hidden}
+  - {name: duckdb__hw_has_transaction, config: *hidden}
   - {name: duckdb__hw_hex_to_integer, config: *hidden}
   - {name: duckdb__hw_is_in, config: *hidden}
   - {name: duckdb__hw_key_value, config: *hidden}

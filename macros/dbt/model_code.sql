@@ -1,11 +1,14 @@
-{# The words of the Jinja in the model's file, with no SQL, comments or strings. dbt 2 has the file
-   only once parsing is over. #}
+{# dbt 2 has it only once parsing is over. #}
+{% macro _model_file() %} {{ return(model.raw_code or "") }} {% endmacro %}
+
+
+{# The words of the Jinja in the model's file, with no SQL, comments or strings. #}
 {% macro _model_jinja() %}
     {% set string = "'(?:[^'\\\\]|\\\\.)*'" ~ '|"(?:[^"\\\\]|\\\\.)*"' %}
     {% set comment = "[{][#].*?[#][}]" %}
     {% set tag = "[{][{%](?:" ~ string ~ "|[^'\"])*?[%}][}]" %}
     {% set tags = [] %}
-    {% for found in modules.re.findall("(?s)" ~ comment ~ "|" ~ tag, model.raw_code or "") %}
+    {% for found in modules.re.findall("(?s)" ~ comment ~ "|" ~ tag, highwater._model_file()) %}
         {% if found[1] != "#" %} {% do tags.append(found) %} {% endif %}
     {% endfor %}
     {{ return(highwater._searchable(modules.re.sub("(?s)" ~ string, "''", tags | join(" ")))) }}

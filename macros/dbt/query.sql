@@ -15,6 +15,19 @@
 {% endmacro %}
 
 
+{# Sends a statement along with the next one, which saves a call to the database. #}
+{% macro _run_soon(sql) %}
+    {% set earlier = highwater._take_over("queued") or "" %}
+    {% do highwater._hand_over("queued", earlier ~ sql ~ "\n;\n") %}
+{% endmacro %}
+
+
+{% macro _send_queued() %}
+    {% set queued = highwater._take_over("queued") %}
+    {% if queued %} {% do highwater._run(queued[:-3]) %} {% endif %}
+{% endmacro %}
+
+
 {% macro _has_rows(sql) %}
     {% set query %}
         select 1 as found from {{ highwater._subquery(sql) }} as probed limit 1
@@ -33,7 +46,7 @@
 
 {# A query's column names and exact types, from the driver's cursor. Only dbt 1 has one. #}
 {% macro _cursor_columns(sql) %}
-    {% set cursor = adapter.add_query(sql)[1] %}
+    {% set cursor = adapter.add_query(highwater._in_session(sql))[1] %}
     {% do cursor.fetchall() %}
     {% set columns = [] %}
     {% for column in cursor.description %}
@@ -44,6 +57,7 @@
 
 
 {% macro _commit() %}
+    {% do highwater._send_queued() %}
     {% if highwater._keeps_session() %} {% do adapter.commit() %} {% endif %}
 {% endmacro %}
 
@@ -68,7 +82,7 @@
 
 
 {% macro _in_session(sql) %}
+    {% set sql = (highwater._take_over("queued") or "") ~ sql %}
     {% set header = highwater._handed_over("session header") %}
-    {% if header %} {{ return(header ~ "\n;\n" ~ sql) }} {% endif %}
-    {{ return(sql) }}
+    {{ return(header ~ "\n;\n" ~ sql if header else sql) }}
 {% endmacro %}

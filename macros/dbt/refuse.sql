@@ -6,6 +6,7 @@
     {% set cause = message | replace(values, "(not kept)") if values else message %}
     {% if execute %}
         {% do highwater._hand_over("refusal", highwater._one_line(cause)) %}
+        {% do highwater._take_over("queued") %}
     {% endif %}
     {% do highwater._clean_up() %}
 
@@ -39,7 +40,8 @@
 
 {% macro _clean_up() %}
     {% set statements = highwater._take_over("clean-up") %}
-    {% if statements %} {% do highwater._run(statements | join(";\n")) %} {% endif %}
+    {% if statements %} {% do highwater._run_soon(statements | join(";\n")) %} {% endif %}
+    {% do highwater._send_queued() %}
 {% endmacro %}
 
 

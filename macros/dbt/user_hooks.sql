@@ -21,8 +21,9 @@
         ~ "|alter table [^ ]+ (?:add (?:constraint|primary|foreign|unique)|execute optimize))"
         ~ "(?: (?s:.*))?" %}
 
-    {% for hook in highwater._hooks(node, "pre") + highwater._hooks(node, "post") %}
-        {% set sql = "" if hook.startswith("{{ highwater._") else modules.re.sub(name, "x", hook) %}
+    {% set hooks = highwater._hooks(node, "pre") + highwater._hooks(node, "post") %}
+    {% for hook in hooks if not hook.startswith("{{ highwater._") %}
+        {% set sql = modules.re.sub(name, "x", hook) %}
         {% if "{" in sql %} {{ return(true) }} {% endif %}
         {% for statement in highwater._searchable(sql).split(";") %}
             {% if not highwater._fits(upkeep, statement | trim) %} {{ return(true) }} {% endif %}

@@ -9,6 +9,7 @@
 
 {# The traits:
      transactions  it has them, though a run may still go without
+     turns         several dbt processes may load one table, in turn
      stable_reads  its own tables stay as they are during a load, so a query may be read twice
      cheap_count   counting a table does not scan it
      cheap_hashes  hashing rows is cheaper than joining them
@@ -42,14 +43,9 @@
 {% endmacro %}
 
 
-{# Whether the statements of this run share a transaction. Profiles, hooks and dbt 2 can each take
-   it away, so the engine is asked. #}
-{% macro _has_transaction() %}
-    {% if not (highwater._keeps_session() and highwater._engine_has("transactions")) %}
-        {{ return(false) }}
-    {% endif %}
-    {% set query = "select txid_current() as id" %}
-    {{ return(highwater._query(query)[0].id == highwater._query(query)[0].id) }}
+{# Whether a load can have a transaction. Profiles and hooks can still take it away. #}
+{% macro _may_have_transaction() %}
+    {{ return(highwater._keeps_session() and highwater._engine_has("transactions")) }}
 {% endmacro %}
 
 
@@ -75,6 +71,24 @@
 {# What to change in a column, so that its `row_hash` is the same for all that the engine takes for
    one key. #}
 {% macro default__hw_key_value(column) %} {{ return({}) }} {% endmacro %}
+
+
+{# The columns that are `stored` in a table and `offered` by a query, and the `views` among these
+   relations. #}
+{% macro default__hw_catalog(table, sql, relations) %}
+    {{ return({
+        "stored": highwater._engine("describe", "select * from " ~ table),
+        "offered": highwater._engine("describe", sql),
+        "views": highwater._view_definitions(relations),
+    }) }}
+{% endmacro %}
+
+
+{% macro _view_definitions(relations) %}
+    {% if not relations %} {{ return([]) }} {% endif %}
+    {% set query = highwater._engine("view_definitions", relations) ~ " order by 2, 1" %}
+    {{ return(highwater._query(query)) }}
+{% endmacro %}
 
 
 {# The name that the engine gives a table that is created under this one. #}
@@ -155,12 +169,17 @@
 
 
 {# Runs a statement that other threads may run on the same table. #}
-{% macro default__hw_append(sql) %} {% do highwater._run(sql) %} {% endmacro %}
+{% macro default__hw_append(sql) %} {% do highwater._run_soon(sql) %} {% endmacro %}
 
 
-{# Keeps a second dbt process from loading the same table at once. Returns whether the statements
-   that follow share a transaction. #}
-{% macro default__hw_lock(name) %} {{ return(highwater._has_transaction()) }} {% endmacro %}
+{# Keeps a second dbt process from loading the same table at once. #}
+{% macro default__hw_lock(name) %} {% endmacro %}
+
+
+{# Whether the statements after the lock share a transaction. #}
+{% macro default__hw_has_transaction() %}
+    {{ return(highwater._may_have_transaction()) }}
+{% endmacro %}
 
 
 {# Readies the session to load this table, before dbt looks for it or runs any hook. #}

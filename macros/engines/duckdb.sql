@@ -63,6 +63,32 @@
 {% endmacro %}
 
 
+{% macro duckdb__hw_catalog(table, sql, relations) %}
+    {% set query %}
+        select
+            'stored' as part,
+            row_number() over () as place,
+            column_name as name,
+            column_type as type
+        from (describe select * from {{ table }})
+        union all
+        select 'offered', row_number() over (), column_name, column_type
+        from (describe {{ sql }})
+        {% if relations %}
+            union all
+            select 'views', 0, name, definition
+            from ({{ highwater.duckdb__hw_view_definitions(relations) }})
+        {% endif %}
+        order by place, name, type
+    {% endset %}
+    {% set catalog = {"stored": [], "offered": [], "views": []} %}
+    {% for row in highwater._query(query) %}
+        {% do catalog[row.part].append(dict(row, definition=row.type)) %}
+    {% endfor %}
+    {{ return(catalog) }}
+{% endmacro %}
+
+
 {% macro duckdb__hw_text(value, kind) -%}
     {%- if kind == "timestamptz" -%} cast(timezone('UTC', {{ value }}) as varchar)
     {%- elif kind == "float" -%}
@@ -207,6 +233,13 @@
         create or replace {{ lifetime }} {{ form }} {{ name }} as {{ sql }}
     {% endset %}
     {{ return(create) }}
+{% endmacro %}
+
+
+{% macro duckdb__hw_has_transaction() %}
+    {% if not highwater._may_have_transaction() %} {{ return(false) }} {% endif %}
+    {% set query = "select txid_current() as id" %}
+    {{ return(highwater._query(query)[0].id == highwater._query(query)[0].id) }}
 {% endmacro %}
 
 

@@ -1,7 +1,7 @@
 {% macro postgres__hw_traits() %}
     {{ return({
         "adapter": "postgres",
-        "has": ["transactions"],
+        "has": ["transactions", "turns"],
         "list_length": 500000,
     }) }}
 {% endmacro %}
@@ -189,40 +189,38 @@
 {# A session's lock would outlive a failed run behind a pooler, so this one is a transaction's. A
    run that has none gets one of highwater's own. #}
 {% macro postgres__hw_lock(name) %}
-    {% if highwater._has_transaction() %} {% do highwater._read_committed() %}
-    {% else %}
+    {% if not highwater._await_advisory_lock(name) %}
         {% do highwater._run("begin isolation level read committed") %}
         {% do highwater._clean_up_later("commit") %}
         {% do highwater._log_before_post_hooks() %}
+        {% do highwater._await_advisory_lock(name) %}
     {% endif %}
-    {% do highwater._await_advisory_lock(name) %}
-    {{ return(true) }}
 {% endmacro %}
 
 
+{# Returns whether there is a transaction to hold the lock. At a stricter level than `read
+   committed`, a run that has waited would not see what it waited for, so it begins again. #}
 {% macro _await_advisory_lock(name) %}
-    {% set key = highwater._literal("highwater " ~ name) %}
-    {% do highwater._run("select pg_advisory_xact_lock(hashtext(" ~ key ~ "))") %}
-{% endmacro %}
-
-
-{# At a stricter level, a run that has waited would not see what it waited for. #}
-{% macro _read_committed() %}
-    {% set level = highwater._query("show transaction_isolation")[0].transaction_isolation %}
-    {% if level != "read committed" and highwater._has_transaction() %}
+    {% set query %}
+        select
+            transaction_timestamp() < statement_timestamp() as has_transaction,
+            current_setting('transaction_isolation') as level
+        from pg_advisory_xact_lock(hashtext({{ highwater._literal("highwater " ~ name) }}))
+    {% endset %}
+    {% set session = highwater._query(query)[0] %}
+    {% if session.has_transaction and session.level != "read committed" %}
         {% do highwater._run("commit; begin isolation level read committed") %}
+        {% do highwater._run(query) %}
     {% endif %}
+    {{ return(session.has_transaction) }}
 {% endmacro %}
 
 
 {# dbt decides between creating and merging before any hook could wait for the lock. #}
 {% macro postgres__hw_before_hooks(relation) %}
-    {% do highwater._read_committed() %}
-    {% if not highwater._exists(relation) %}
-        {% do highwater._await_advisory_lock(highwater._logged_name(relation)) %}
-        {% if highwater.postgres__hw_exists(relation) %}
-            {% do highwater._note_created(relation.incorporate(type="table")) %}
-        {% endif %}
+    {% do highwater._await_advisory_lock(highwater._logged_name(relation)) %}
+    {% if not highwater._exists(relation) and highwater.postgres__hw_exists(relation) %}
+        {% do highwater._note_created(relation.incorporate(type="table")) %}
     {% endif %}
 {% endmacro %}
 

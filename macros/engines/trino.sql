@@ -130,7 +130,9 @@
 
 
 {# Commits to one Iceberg table conflict. #}
-{% macro trino__hw_append(sql) %} {% do highwater._run_in_turn(sql) %} {% endmacro %}
+{% macro trino__hw_append(sql) %}
+    {% do highwater._send_queued() %} {% do highwater._run_in_turn(sql) %}
+{% endmacro %}
 
 
 {# Iceberg cannot change a decimal's scale, so the table is replaced, in one commit. #}

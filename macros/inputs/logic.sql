@@ -6,7 +6,8 @@
      views        each with its `name` and `definition` #}
 {% macro _logic(run, spec, select) %}
     {% set upstream = highwater._upstream() %}
-    {% set views = highwater._view_definitions(upstream) %}
+    {% set views = run.catalog.views if run.catalog
+        else highwater._view_definitions(highwater._possible_views(upstream)) %}
     {% set outline = highwater._logic_outline(run, spec, select, views) %}
 
     {% set settings = [] %}
@@ -58,15 +59,12 @@
 {% endmacro %}
 
 
-{# As the database has them. A view's file may have been edited and not yet run, or may stay the
-   same while a var or a macro changes the view. A source may be a view too. #}
-{% macro _view_definitions(upstream) %}
+{# Their definitions are taken from the database. A view's file may have been edited and not yet
+   run, or may stay the same while a var or a macro changes the view. A source may be a view too. #}
+{% macro _possible_views(upstream) %}
     {% set relations = [] %}
     {% for parent in upstream if parent.kind == "view" or parent.id.startswith("source.") %}
         {% do relations.append(parent.table) %}
     {% endfor %}
-    {% if not relations %} {{ return([]) }} {% endif %}
-
-    {% set query = highwater._engine("view_definitions", relations) ~ " order by 2, 1" %}
-    {{ return(highwater._query(query)) }}
+    {{ return(relations) }}
 {% endmacro %}

@@ -44,7 +44,7 @@
         {{ return({"status": "unknown", "has_writing_hook": has_writing_hook}) }}
     {% endif %}
 
-    {% set recorded = highwater._engine("describe", "select * from " ~ record) %}
+    {% set recorded = highwater._engine("describe", "select * from " ~ record) if columns else [] %}
     {% if highwater._named(recorded, columns) | length < columns | length %}
         {{ return({"status": "unknown"}) }}
     {% endif %}

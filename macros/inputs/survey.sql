@@ -1,5 +1,6 @@
 {# What has happened to the model's SQL and its inputs since the last load:
      fingerprint     of its logic, or none if that does not matter or cannot be seen
+     views           the definitions of those that it reads
      may_be_edited   the logic is not known to be what the last load ran
      has_old_logic   an edit was accepted unread, so stored rows may predate it
      can_read_twice  a first build may read the SELECT again, in place of a copy of its rows
@@ -9,6 +10,7 @@
 {% macro _survey(run, spec, select, state) %}
     {% set survey = {
         "fingerprint": none,
+        "views": [],
         "may_be_edited": true,
         "reason": none,
         "positions": {},
@@ -29,6 +31,7 @@
     {% set logged = state.logged.get("logic", none) %}
     {% set may_be_edited = logged != logic.fingerprint %}
     {% do survey.update({"fingerprint": logic.fingerprint, "may_be_edited": may_be_edited}) %}
+    {% do survey.update({"views": logic.views}) %}
     {% if not run.table %}
         {% do survey.update({"can_read_twice": highwater._can_be_read_twice(logic)}) %}
     {% endif %}

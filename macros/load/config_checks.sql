@@ -45,8 +45,9 @@
 {% endmacro %}
 
 
-{# Mistakes that only the model's text shows. `calls` are its calls of window macros. #}
-{% macro _check_model_text(spec, calls) %}
+{# Mistakes that only the model's text shows. #}
+{% macro _check_model_text(spec, selects) %}
+    {% set calls = highwater._marked_calls(selects.windowed or selects.unfiltered) %}
     {% set code = highwater._model_jinja() %}
     {% set asks_for_itself = " (load_|load_cached_|get_)relation [(][^)]* this " %}
     {% set has_hook_inside = " call highwater [.] .* config [(][^}]*hook .* endcall " %}

@@ -19,6 +19,8 @@
         "follows": highwater._progress_of_follows(survey.follows, strays),
         "date": survey.date,
         "frozen": load.spec.frozen,
+        "text": none if load.select.reads_files else load.run.text_hash,
+        "idle": highwater._idle_hash_to_log(load),
     } %}
     {% for name, value in facts.items() if value %}
         {% do definition.update({name: value}) %}

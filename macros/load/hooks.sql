@@ -14,13 +14,24 @@
     {% set select = highwater._select(compiled.selects, compiled.spec, around) %}
 
     {% do highwater._open_sql_header() %}
-    {% set run = highwater._real_run(compiled.spec) %}
+    {% set spec = compiled.spec %}
+    {% set run = dict(highwater._real_run(spec), text_hash=compiled.text_hash) %}
     {% if run.is_trial and run.table %}
         {% set outcome = {"rows": highwater._no_rows(run), "entry": none} %}
-    {% else %} {% set outcome = highwater._load(run, compiled.spec, select) %}
+    {% else %}
+        {% set run = dict(run, catalog=highwater._read_catalog(run, select)) %}
+        {% set outcome = highwater._idle_outcome(run, spec, select) %}
     {% endif %}
+    {# Where nothing is written, it is enough to know whether there may be a transaction. #}
+    {% set has_transaction = highwater._may_have_transaction() if outcome
+        else highwater._engine("has_transaction") %}
+    {% set run = dict(run, has_transaction=has_transaction) %}
+    {% set outcome = outcome or highwater._load(run, spec, select) %}
 
-    {% do highwater._step(highwater._real_workspace(), "writes", outcome.rows, "view") %}
+    {% if compiled.reads_writes %}
+        {% do highwater._step(highwater._real_workspace(), "writes", outcome.rows, "view") %}
+    {% endif %}
+    {% do highwater._send_queued() %}
     {% do highwater._hand_over("outcome", dict(outcome, run=run)) %}
     {{ return("") }}
 {% endmacro %}

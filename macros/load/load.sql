@@ -27,6 +27,7 @@
     {% if run.is_dry %} {{ return(highwater._dry_outcome(load)) }} {% endif %}
 
     {% set load = dict(load, workspace=highwater._real_workspace("again_" if setback else "")) %}
+    {% set load = dict(load, is_row_by_row=highwater._is_row_by_row(select)) %}
     {% set writer = highwater[spec.changes_macro] %}
     {% do highwater._show_reading(plan, reading) %}
     {% do highwater._check_declared_schema(run, shape) %}
@@ -63,14 +64,4 @@
     {% set unchecked = highwater._step(workspace, "changes", changes.sql) %}
     {% set rows = highwater._rows_to_write(load, unchecked) %}
     {{ return({"rows": highwater._with_steps(workspace, rows)}) }}
-{% endmacro %}
-
-
-{% macro _show_reading(plan, reading) %}
-    {% set heading %}
-        highwater ran this SELECT for its {{ plan.mode }} load ({{ reading.description }}),
-        and wrote the rows that differ from the table.
-    {% endset %}
-    {% set comment = highwater._as_comment(highwater._one_line(heading)) %}
-    {% do highwater._rewrite_compiled_file(comment ~ "\n" ~ reading.sql) %}
 {% endmacro %}

@@ -9,6 +9,7 @@
     {% set entry = highwater._load_entry(load, {
         "stamp": stamp,
         "watermark_after": load.watermark.value,
+        "least": state.last.target_mark if highwater._keeps_mark(load, counts) else none,
         "definition": highwater._definition(load, checked_stamp, staged.strays),
         "filled": highwater._lower_names(shape.selected),
         "counts": dict(counts, delete_events=batch.delete_events, **batch.totals),
@@ -18,6 +19,17 @@
         "lateness": earliest and highwater._stamp_distance(stamp, earliest, state.watermark),
     }) %}
     {{ return({"rows": rows, "entry": entry, "indexes": highwater._indexes(load)}) }}
+{% endmacro %}
+
+
+{# Whether the table's greatest stamp can hardly have fallen, so that older rows need not be
+   searched for it. If it has, the next run finds the table changed, and reads everything. #}
+{% macro _keeps_mark(load, counts) %}
+    {% if load.plan.reads != "window" or counts.deleted %} {{ return(false) }}
+    {% elif not (load.state.is_trusted and load.state.watermark) %} {{ return(false) }}
+    {% endif %}
+    {% set has_moved = load.watermark.value != load.state.watermark %}
+    {{ return((has_moved or not counts.updated) and not highwater._has_writing_hook(model)) }}
 {% endmacro %}
 
 
@@ -101,4 +113,14 @@
     {% endfor %}
     {% if not key %} {{ return(others | unique | list) }} {% endif %}
     {{ return([highwater._list(key)] + others | unique | reject("eq", key[0].quoted) | list) }}
+{% endmacro %}
+
+
+{% macro _show_reading(plan, reading) %}
+    {% set heading %}
+        highwater ran this SELECT for its {{ plan.mode }} load ({{ reading.description }}),
+        and wrote the rows that differ from the table.
+    {% endset %}
+    {% set comment = highwater._as_comment(highwater._one_line(heading)) %}
+    {% do highwater._rewrite_compiled_file(comment ~ "\n" ~ reading.sql) %}
 {% endmacro %}

@@ -9,6 +9,7 @@
      sees_inputs             it may query what the SELECT reads, and knows all of its SQL
      has_transaction         its writes commit together
      unique_key, contract, fails_on_schema_change, never_updated    from the config
+     text_hash, catalog      see idle.sql
    and, for dry runs:
      assumed_columns         the SELECT's columns, where it cannot be asked for them
      is_unit_test            `table` is a fixture, and there is no log
@@ -31,6 +32,8 @@
         "contract": none,
         "fails_on_schema_change": false,
         "never_updated": [],
+        "text_hash": none,
+        "catalog": none,
         "assumed_columns": none,
         "is_unit_test": false,
         "prelude": "",
@@ -83,9 +86,12 @@
     {% endif %}
 
     {% if not run.table %} {% do highwater._engine("check_database", this.database) %} {% endif %}
-    {% set has_transaction = highwater._engine("lock", run.logged_name) %}
-    {% if not highwater._exists(this) and highwater._engine("exists", this) %}
+    {% do highwater._engine("lock", run.logged_name) %}
+    {% if highwater._engine_has("turns") %}
+        {% do highwater._forget_last_load(run.logged_name) %}
+    {% endif %}
+    {% if not (run.table or highwater._exists(this)) and highwater._engine("exists", this) %}
         {% do highwater._refuse("another dbt process has just built its table. Run it again.") %}
     {% endif %}
-    {{ return(dict(run, is_dry=false, sees_inputs=true, has_transaction=has_transaction)) }}
+    {{ return(dict(run, is_dry=false, sees_inputs=true)) }}
 {% endmacro %}

@@ -34,16 +34,15 @@
 {% endmacro %}
 
 
-{# The marks of the table that a load has just left. It nearly always has a row at the watermark. #}
-{% macro _new_table_marks(entry) %}
-    {% set table, stamp, watermark = entry.table, entry.stamp, entry.watermark_after %}
-    {% set least = none %}
-    {% if stamp and watermark is not none %}
-        {% set at_watermark %}
-            select 1 from {{ table }}
-            where {{ stamp.sql }} = {{ highwater._stamp_literal(stamp.type, watermark) }}
-        {% endset %}
-        {% set least = watermark if highwater._has_rows(at_watermark) else none %}
-    {% endif %}
-    {{ return(highwater._table_marks(table, stamp, watermark, entry.follows_changes, least)) }}
+{% macro _has_marks(found, last) %}
+    {{ return(found.target_rows == last.target_rows and found.target_mark == last.target_mark) }}
+{% endmacro %}
+
+
+{# The column that a load has checked to be its window's, as a stamp, or none. #}
+{% macro _checked_stamp(last, columns) %}
+    {% for column in columns if column.quoted == last.settings.get("stamp", none) %}
+        {{ return(highwater._stamp(column.quoted, column.type, last.settings.window[1])) }}
+    {% endfor %}
+    {{ return(none) }}
 {% endmacro %}

@@ -11,26 +11,26 @@
     {% set is_whole = "mode in ('initial', 'reconcile', 'full_refresh')" %}
     {% set query %}
         select *
-        from (
+        from {{ log }} as loads
+        join (
             select
-                *,
-                row_number() over (partition by relation order by load_number desc) as recency,
-                {{ highwater._count_if(is_whole) }} over (partition by relation) as whole_reads,
-                coalesce(
-                    max(case when {{ is_whole }} then started_at end) over (partition by relation),
-                    min(started_at) over (partition by relation)
-                ) as reconciled_at,
-                max(case when mode <> 'backfill' then started_at end) over (partition by relation)
-                    as refreshed_at
+                relation,
+                max(load_number) as load_number,
+                {{ highwater._count_if(is_whole) }} as whole_reads,
+                coalesce(max(case when {{ is_whole }} then started_at end), min(started_at))
+                    as reconciled_at,
+                max(case when mode <> 'backfill' then started_at end) as refreshed_at
             from {{ log }}
             where {{ condition }}
-        ) as loads
-        where {{ highwater._is_first("recency") }}
-        order by model, relation
+            group by relation
+        ) as latest using (relation, load_number)
+        where {{ condition }}
+        order by model, relation, finished_at desc
     {% endset %}
 
+    {# Release 0.2.0 could log one load number twice. #}
     {% set loads = [] %}
-    {% for row in highwater._query(query) %}
+    {% for row in highwater._query(query) | unique(case_sensitive=true, attribute="relation") %}
         {% do loads.append(dict(
             row,
             settings=fromjson(row.definition or "{}"),
@@ -44,9 +44,30 @@
 {% endmacro %}
 
 
+{# Reads the log once for all the models of a run, and who follows each table. #}
+{% macro _read_log() %}
+    {% for last in highwater._latest_loads() %}
+        {% do highwater._share("last load of " ~ last.relation, last) %}
+        {% for name, position in last.settings.get("inputs", {}).items() if "load" in position %}
+            {% set others = highwater._shared("followers of " ~ name) or [] %}
+            {% do highwater._share("followers of " ~ name, others + [last]) %}
+        {% endfor %}
+    {% endfor %}
+{% endmacro %}
+
+
 {% macro _last_load(logged_name) %}
-    {% set loads = highwater._latest_loads("relation = " ~ highwater._literal(logged_name)) %}
-    {{ return(loads[0] if loads else none) }}
+    {% set known = highwater._shared("last load of " ~ logged_name) %}
+    {% if known %} {{ return(known) }} {% endif %}
+    {% for last in highwater._latest_loads("relation = " ~ highwater._literal(logged_name)) %}
+        {% do highwater._share("last load of " ~ logged_name, last) %} {{ return(last) }}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{% macro _forget_last_load(logged_name) %}
+    {% do highwater._share("last load of " ~ logged_name, none) %}
 {% endmacro %}
 
 
@@ -60,27 +81,14 @@
 {% endmacro %}
 
 
-{# A table's `last` load or none, and its `followers`: for each model that follows its changes, the
-   `load` that it has read up to, and the `columns` whose values it needs. #}
-{% macro _last_load_and_followers(logged_name) %}
-    {# Not every dbt spells other characters alike in JSON. #}
-    {% set pattern = '%"' ~ modules.re.sub("[^A-Za-z0-9_.]", "%", logged_name) ~ '"%' %}
-    {% set is_own_or_follower %}
-        relation = {{ highwater._literal(logged_name) }}
-        or relation in (
-            select relation from {{ highwater._log_table("load") }}
-            where definition like {{ highwater._literal(pattern) }}
-        )
-    {% endset %}
-    {% set loads = highwater._latest_loads(is_own_or_follower) %}
-
+{# For each model that follows a table's changes: the `load` that it has read up to, and the
+   `columns` whose values it needs. #}
+{% macro _followers(logged_name) %}
     {% set followers = [] %}
-    {% for last in loads %}
-        {% set position = last.settings.get("inputs", {}).get(logged_name, {}) %}
-        {% if "load" in position and highwater._is_still_loaded(last) %}
-            {% do followers.append(position) %}
+    {% for last in highwater._shared("followers of " ~ logged_name) or [] %}
+        {% if highwater._is_still_loaded(last) %}
+            {% do followers.append(last.settings.inputs[logged_name]) %}
         {% endif %}
     {% endfor %}
-    {% set own = loads | selectattr("relation", "eq", logged_name) | list %}
-    {{ return({"last": own[0] if own else none, "followers": followers}) }}
+    {{ return(followers) }}
 {% endmacro %}

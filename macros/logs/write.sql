@@ -8,6 +8,7 @@
         "follows_changes": false,
         "watermark_before": none,
         "watermark_after": none,
+        "least": none,
         "lateness": none,
         "drift": none,
         "definition": none,
@@ -32,6 +33,7 @@
 
 {# The load's row holds the next watermark. A file counts as loaded once its own row follows. #}
 {% macro _write_log(entry) %}
+    {% do highwater._forget_last_load(highwater._logged_name(entry.table)) %}
     {% do highwater._engine("append", highwater._load_log_statement(entry)) %}
     {% for landing in entry.landings if landing.changed_files %}
         {% do highwater._run(highwater._file_log_statement(entry, landing)) %}
@@ -82,7 +84,9 @@
             cast({{ highwater._literal(lateness) }} as decimal(38, 0)),
             {{ highwater._time_literal(entry.started_at) }},
             {{ highwater._time_literal(highwater._now()) }},
-            {{ highwater._new_table_marks(entry) }}
+            {{ highwater._table_marks(
+                entry.table, entry.stamp, entry.watermark_after, entry.follows_changes, entry.least
+            ) }}
     {% endset %}
     {{ return(insert) }}
 {% endmacro %}

@@ -11,7 +11,8 @@
     {% do highwater._create_log("delta") %}
     {% set exists = highwater._exists(mirror) %}
     {% if not exists %} {% do highwater._ensure_schema(mirror) %} {% endif %}
-    {% set has_transaction = highwater._engine("lock", highwater._logged_name(mirror)) %}
+    {% do highwater._engine("lock", highwater._logged_name(mirror)) %}
+    {% set has_transaction = highwater._engine("has_transaction") %}
 
     {% set deltas = highwater._verified_deltas(paths, relations) %}
     {% set earlier = highwater._loaded_manifests(mirror) if exists else [] %}

@@ -9,6 +9,7 @@
         {% if highwater._engine_has("files") %} {% do highwater._create_log("file") %} {% endif %}
         {% do highwater._engine("open_scratch") %}
         {% do highwater._look_for_sample() %}
+        {% do highwater._read_log() %}
     {% endif %}
     {{ return("") }}
 {% endmacro %}

@@ -1,12 +1,13 @@
-{# The shape of one load. Beside what _shape gives, it has `unfilled`: the columns that the stored
-   rows have yet to be given. #}
+{# The shape of one load. Beside what _shape gives, it has the columns that the SELECT `offered`,
+   and those that are `unfilled`: the stored rows have yet to be given them. #}
 {% macro _model_shape(load) %}
     {% set run, state, plan = load.run, load.state, load.plan %}
     {% set query %}
         {{ run.prelude }}
         select * from {{ highwater._subquery(load.reading.whole_sql) }} as model_rows
     {% endset %}
-    {% set offered = run.assumed_columns or highwater._engine("describe", query) %}
+    {% set known = run.catalog.offered if run.catalog and plan.reads != "everything" else none %}
+    {% set offered = run.assumed_columns or known or highwater._engine("describe", query) %}
     {% set table = none if run.is_unit_test else run.table %}
     {% set reads_files = load.select.reads_files %}
     {% set shape = highwater._shape(load.spec, offered, state.columns, table, reads_files) %}
@@ -22,7 +23,7 @@
     {% if plan.snapshot and plan.snapshot.is_replay %}
         {% set shape = dict(shape, current=highwater._valid_at(plan.snapshot.time)) %}
     {% endif %}
-    {{ return(dict(shape, unfilled=unfilled)) }}
+    {{ return(dict(shape, offered=offered, unfilled=unfilled)) }}
 {% endmacro %}
 
 

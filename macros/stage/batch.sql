@@ -73,7 +73,7 @@
     {% set window = "true" if plan.reads == "everything" else load.state.wide_window %}
     {% if not (window and plan.is_trusted and load.spec.mirrors) %} {{ return(none) }}
     {% elif load.select.reads_files or shape.unfilled %} {{ return(none) }}
-    {% elif plan.reads != "everything" and not highwater._is_row_by_row(load.select) %}
+    {% elif plan.reads != "everything" and not load.is_row_by_row %}
         {# The second look needs all of the window's keys. #}
         {{ return(none) }}
     {% elif not shape.key and not highwater._engine_has("stable_reads") %}

@@ -7,8 +7,7 @@
 {% macro _second_look(load, batch, staged) %}
     {% set counts, shape = staged.counts, load.shape %}
     {% set is_windowed = load.plan.reads in ["window", "range"] or load.plan.keeps_own_values %}
-    {% set is_in_doubt = is_windowed and load.select.is_filtered
-        and not highwater._is_row_by_row(load.select) %}
+    {% set is_in_doubt = is_windowed and load.select.is_filtered and not load.is_row_by_row %}
     {% if not (is_in_doubt or counts.stale) %} {{ return(none) }} {% endif %}
 
     {% set lost = highwater._lost_keys(load, batch) if is_in_doubt else none %}

@@ -19,7 +19,7 @@
 
     {% set relation = highwater._scratch_name(workspace.prefix ~ name) %}
     {% set form = highwater._engine("scratch_form", form) %}
-    {% do highwater._run(highwater._engine("create_scratch", form, relation, sql | trim)) %}
+    {% do highwater._run_soon(highwater._engine("create_scratch", form, relation, sql | trim)) %}
     {% do highwater._clean_up_later("drop " ~ form ~ " if exists " ~ relation) %}
     {{ return(relation) }}
 {% endmacro %}

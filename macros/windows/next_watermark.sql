@@ -15,6 +15,10 @@
     {% if watermark is none %} {{ return({"value": none, "is_checked": false}) }}
     {% elif watermark == state.watermark and stamp.sql == state.stamp.sql %}
         {{ return({"value": watermark, "is_checked": state.is_stamp_checked}) }}
+    {% elif state.is_stamp_checked and load.is_row_by_row %}
+        {% if highwater._passes_window_column(load.select, stamp) %}
+            {{ return({"value": watermark, "is_checked": true}) }}
+        {% endif %}
     {% endif %}
 
     {% set verdict = highwater._judge_watermark(run, load.select, stamp, watermark) %}

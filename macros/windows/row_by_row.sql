@@ -1,6 +1,7 @@
 {# Whether the window is known only to choose among the rows of the unfiltered SELECT. If not, the
    data is asked; see stage/second_look.sql. #}
 {% macro _is_row_by_row(select) %}
+    {% if not (select.is_filtered and select.windowed) %} {{ return(false) }} {% endif %}
     {% set outline = highwater._outline_with_windows(select.windowed) %}
     {% set windows = outline | selectattr("word", "in", ["_hw_window", "_hw_files"]) | list %}
     {% set clauses = windows | map(attribute="clause") | unique | list %}

@@ -63,6 +63,25 @@
 {% endmacro %}
 
 
+{# Whether the SELECT is known to give the window's own column as the stamp, so that no row need be
+   asked: it reads one table, and has that name only as an item of its own or in a filter. #}
+{% macro _passes_window_column(select, stamp) %}
+    {% set name = highwater._unquoted(select.window.column) | lower %}
+    {% set outline = highwater._outline(highwater._without_marks(select.unfiltered)) %}
+    {% if stamp.sql | lower != highwater._quote(name) or not highwater._is_row_wise(outline) %}
+        {{ return(false) }}
+    {% endif %}
+    {% for part in outline if part.clause != "where" %}
+        {% set is_item = part.before in ["select", ","] and part.after in [",", "from"] %}
+        {% if part.word == "union" or part.before ~ part.word == ".*" %} {{ return(false) }}
+        {% elif part.word.strip('"') == name and not (is_item and part.clause == "select") %}
+            {{ return(false) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(true) }}
+{% endmacro %}
+
+
 {# Whether the row with this watermark passes a window that starts at it. #}
 {% macro _source_reaches(run, select, stamp, watermark, comparison) %}
     {# A source row far in the future would reach any watermark, so it does not count. #}

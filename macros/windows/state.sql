@@ -1,7 +1,6 @@
 {# Where the last load left off, as far as the log and the table agree on it:
      last              the log's latest row for the table, or none
      logged            its settings, or {}
-     followers         where the models that follow its changes stand; see logs/read.sql
      columns           the table's columns
      is_new            there is no table, or only an empty one with no log
      is_adopted        the table has no log
@@ -14,13 +13,10 @@
      wide_window       a condition for the stored rows in the window, if they are many
      latest_snapshot   for history, the time of the latest one, or none #}
 {% macro _read_state(run, spec, select) %}
-    {% if run.is_unit_test %} {% set from_log = {"last": none, "followers": []} %}
-    {% else %} {% set from_log = highwater._last_load_and_followers(run.logged_name) %}
-    {% endif %}
+    {% set last = none if run.is_unit_test else highwater._last_load(run.logged_name) %}
     {% set state = {
-        "last": from_log.last,
-        "logged": from_log.last.settings if from_log.last else {},
-        "followers": from_log.followers,
+        "last": last,
+        "logged": last.settings if last else {},
         "columns": [],
         "is_new": true,
         "is_adopted": false,
@@ -36,7 +32,9 @@
     } %}
     {% if not run.table %} {{ return(state) }} {% endif %}
 
-    {% set columns = highwater._columns_of(run.prelude ~ "select * from " ~ run.table) %}
+    {% if run.catalog %} {% set columns = highwater._align([], run.catalog.stored, none) %}
+    {% else %} {% set columns = highwater._columns_of(run.prelude ~ "select * from " ~ run.table) %}
+    {% endif %}
     {% set stamps = highwater._followable_stamps(
         select.window, spec.order, columns, select.unfiltered
     ) %}
@@ -101,7 +99,7 @@
             (select count(*) from {{ run.table }} where {{ is_recent }}) as window_rows
     {% endset %}
     {% set found = highwater._query(query)[0] %}
-    {% if found.target_rows != last.target_rows or found.target_mark != last.target_mark %}
+    {% if not highwater._has_marks(found, last) %}
         {{ return({"doubt": "as the table is not as the last load left it"}) }}
     {% endif %}
 

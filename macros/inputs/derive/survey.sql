@@ -4,6 +4,7 @@
      is_complete  no other row can have changed, if `follows` is right
      is_sweeping  the changes are too many to list, or reach most of the table
      is_guarded   only highwater's own tables have changed, whose loads guard against mass deletes
+     follows_only_loads  nothing but a load of highwater's can change its rows
      date         the session's, if the SELECT depends on it #}
 {% macro _survey_derived(run, spec, select, state, logic, edit) %}
     {% set resolved = highwater._resolve_follows(spec, select, logic) %}
@@ -22,16 +23,18 @@
         {% do positions.update({table.logged_name: table.position}) %}
     {% endfor %}
 
+    {% set changing = highwater._changing_function(logic, state.columns) %}
+    {% set has_other_inputs = positions.values() | selectattr("checksum") | list
+        or follows | selectattr("since") | list %}
     {% set survey = {
+        "follows_only_loads": not (unwatched or changing or date or has_other_inputs),
         "follows": follows,
         "positions": positions,
         "date": date,
         "is_guarded": state.is_trusted and not (edit or unwatched)
             and highwater._are_all_recorded(follows, watched),
     } %}
-    {% set reason = edit
-        or unwatched
-        or highwater._changing_function(logic, state.columns)
+    {% set reason = edit or unwatched or changing
         or highwater._unfollowed_change(state, follows, watched) %}
     {% if not reason and date and date != state.logged.get("date", none) %}
         {% set reason = "as its SELECT uses the date, which has changed" %}
