@@ -53,7 +53,6 @@ macros:
   - {name: _check_group_columns, config: *hidden}
   - {name: _check_gzip_ends, config: *hidden}
   - {name: _check_header, config: *hidden}
-  - {name: _check_import, config: *hidden}
   - {name: _check_json_ends, config: *hidden}
   - {name: _check_kept_rows, config: *hidden}
   - {name: _check_keys, config: *hidden}
@@ -184,7 +183,6 @@ macros:
   - {name: _existing_beside, config: *hidden}
   - {name: _exists, config: *hidden}
   - {name: _expected_rows, config: *hidden}
-  - {name: _export_range, config: *hidden}
   - {name: _failure_event, config: *hidden}
   - {name: _failure_reason, config: *hidden}
   - {name: _feed, config: *hidden}
@@ -391,7 +389,6 @@ macros:
   - {name: _node_table, config: *hidden}
   - {name: _note_created, config: *hidden}
   - {name: _note_dropped, config: *hidden}
-  - {name: _note_filled, config: *hidden}
   - {name: _now, config: *hidden}
   - {name: _number_tests, config: *hidden}
   - {name: _numbered_twins, config: *hidden}
@@ -605,7 +602,6 @@ macros:
   - {name: _touched_keys, config: *hidden}
   - {name: _truncates, config: *hidden}
   - {name: _type_sizes, config: *hidden}
-  - {name: _types_written_as_text, config: *hidden}
   - {name: _unchanged_problem, config: *hidden}
   - {name: _unfilled, config: *hidden}
   - {name: _unfiltered_rows, config: *hidden}
@@ -631,7 +627,6 @@ macros:
   - {name: _verified_deltas, config: *hidden}
   - {name: _verify_delta, config: *hidden}
   - {name: _version_checks, config: *hidden}
-  - {name: _versions_between, config: *hidden}
   - {name: _view_creation, config: *hidden}
   - {name: _view_definitions, config: *hidden}
   - {name: _view_grants, config: *hidden}

@@ -8,7 +8,19 @@
         {% endcall %}
     {% endif %}
 
-    {% set text_types = highwater._types_written_as_text(columns) %}
+    {# Types that Parquet would round are written as text, and named in the metadata. #}
+    {% set text_types = {} %}
+    {% for column in columns %}
+        {% if highwater._is_written_as_text(column.type) %}
+            {% do text_types.update({column.name: column.type}) %}
+        {% elif modules.re.search("\\b(U?HUGEINT|INTERVAL)\\b", column.type) %}
+            {% call highwater._refuse() %}
+                Parquet would round the column {{ column.name }}, a {{ column.type }}.
+                Export to a `relation`, or store it as JSON.
+            {% endcall %}
+        {% endif %}
+    {% endfor %}
+
     {% set copy %}
         copy (
             select
@@ -32,23 +44,6 @@
     {% endset %}
     {% do highwater._run(copy) %}
     {{ return(highwater._open_delta_file(path)) }}
-{% endmacro %}
-
-
-{# Types that Parquet would round are written as text, and named in the metadata. #}
-{% macro _types_written_as_text(columns) %}
-    {% set types = {} %}
-    {% for column in columns %}
-        {% if highwater._is_written_as_text(column.type) %}
-            {% do types.update({column.name: column.type}) %}
-        {% elif modules.re.search("\\b(U?HUGEINT|INTERVAL)\\b", column.type) %}
-            {% call highwater._refuse() %}
-                Parquet would round the column {{ column.name }}, a {{ column.type }}.
-                Export to a `relation`, or store it as JSON.
-            {% endcall %}
-        {% endif %}
-    {% endfor %}
-    {{ return(types) }}
 {% endmacro %}
 
 
@@ -92,17 +87,15 @@
     {% set files = highwater._matching_files(highwater._path_list([path]))
         or highwater._matching_files(highwater._literal(path)) %}
     {% if not files %}
-        {% do highwater._refuse(
-            "there is no file " ~ path ~ ". A path is relative to where dbt runs."
-        ) %}
+        {% call highwater._refuse() %}
+            there is no file {{ path }}. A path is relative to where dbt runs.
+        {% endcall %}
     {% endif %}
     {{ return(files) }}
 {% endmacro %}
 
 
 {% macro _matching_files(pattern) %}
-    {% set query %}
-        select file from glob({{ pattern }}) order by file
-    {% endset %}
+    {% set query %}select file from glob({{ pattern }}) order by file{% endset %}
     {{ return(highwater._query(query) | map(attribute="file") | list) }}
 {% endmacro %}

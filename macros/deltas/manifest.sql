@@ -37,24 +37,20 @@
             ({{ manifest.row_count }}) and checksum in its manifest. Export it again.
         {% endcall %}
     {% endif %}
-    {{ return(dict(delta, columns=highwater._note_filled(columns, delta.rows))) }}
-{% endmacro %}
 
-
-{% macro _note_filled(columns, rows) %}
     {% set query %}
         select
             {%- for column in columns %}
             count({{ column.quoted }}) as values_{{ loop.index }}{{ "," if not loop.last }}
             {%- endfor %}
-        from {{ rows }} as delta
+        from {{ delta.rows }} as delta
     {% endset %}
     {% set counts = highwater._query(query)[0] %}
     {% set noted = [] %}
     {% for column in columns %}
         {% do noted.append(dict(column, is_filled=counts["values_" ~ loop.index] > 0)) %}
     {% endfor %}
-    {{ return(noted) }}
+    {{ return(dict(delta, columns=noted)) }}
 {% endmacro %}
 
 
