@@ -7,7 +7,6 @@ macros:
   - {name: _adopt, config: *hidden}
   - {name: _after_commit, config: *hidden}
   - {name: _after_merge, config: *hidden}
-  - {name: _age_limit, config: *hidden}
   - {name: _aliases, config: *hidden}
   - {name: _align, config: *hidden}
   - {name: _aligned, config: *hidden}
@@ -183,7 +182,6 @@ macros:
   - {name: _existing_beside, config: *hidden}
   - {name: _exists, config: *hidden}
   - {name: _expected_rows, config: *hidden}
-  - {name: _failure_event, config: *hidden}
   - {name: _failure_reason, config: *hidden}
   - {name: _feed, config: *hidden}
   - {name: _feed_changes, config: *hidden}
@@ -227,7 +225,6 @@ macros:
   - {name: _has_doubles, config: *hidden}
   - {name: _has_ephemeral_parent, config: *hidden}
   - {name: _has_key_in, config: *hidden}
-  - {name: _has_lost_its_rows, config: *hidden}
   - {name: _has_no_strays, config: *hidden}
   - {name: _has_only_windows, config: *hidden}
   - {name: _has_returned_rows, config: *hidden}
@@ -661,11 +658,9 @@ macros:
   - {name: _without_window_filter, config: *hidden}
   - {name: _word_break, config: *hidden}
   - {name: _words, config: *hidden}
-  - {name: _worst_lateness, config: *hidden}
   - {name: _write_absent_keys, config: *hidden}
   - {name: _write_delta_file, config: *hidden}
   - {name: _write_delta_tables, config: *hidden}
-  - {name: _write_health, config: *hidden}
   - {name: _write_ledger, config: *hidden}
   - {name: _write_log, config: *hidden}
   - {name: _write_record, config: *hidden}

@@ -4,36 +4,23 @@
     {% set events = [] %}
     {% for result in results %}
         {% set id = result.node.unique_id %}
+        {% set node = graph.nodes[id] if id in graph.nodes else none %}
         {% set finding = highwater._take_over("finding", id) %}
         {% if finding %}
-            {% set tested = graph.nodes[graph.nodes[id].attached_node] %}
-            {% do events.append(dict(finding, node=tested, test=id)) %}
-        {% elif result.status == "error" and id in graph.nodes %}
-            {% do events.append(highwater._failure_event(graph.nodes[id], result.message)) %}
+            {% do events.append(dict(finding, node=graph.nodes[node.attached_node], test=id)) %}
+        {% elif result.status == "error" and node and highwater._declaration(node) %}
+            {# An error's own text may quote a row, so only a refusal's is kept, without values. #}
+            {% do events.append({
+                "node": node,
+                "test": none,
+                "recorded_at": highwater._now(),
+                "outcome": "refused" if "highwater refused" in (result.message or "") else "failed",
+                "detail": highwater._take_over("refusal", id),
+            }) %}
         {% endif %}
     {% endfor %}
 
-    {% set events = events | select | list %}
-    {% if events and not highwater._is_trial() %}
-        {% do highwater._write_health(events) %}
-    {% endif %}
-{% endmacro %}
-
-
-{# An error's own text may quote a row, so only a refusal's is kept, without the values in it. #}
-{% macro _failure_event(node, message) %}
-    {% if not highwater._declaration(node) %} {{ return(none) }} {% endif %}
-    {{ return({
-        "node": node,
-        "test": none,
-        "recorded_at": highwater._now(),
-        "outcome": "refused" if "highwater refused" in (message or "") else "failed",
-        "detail": highwater._take_over("refusal", node.unique_id),
-    }) }}
-{% endmacro %}
-
-
-{% macro _write_health(events) %}
+    {% if not events or highwater._is_trial() %} {{ return(none) }} {% endif %}
     {% set log = highwater._log_table("health") %}
     {% if not (highwater._exists(log) and highwater._engine("may_insert", log)) %}
         {{ return(none) }}

@@ -11,7 +11,17 @@
         {{ return([]) }}
     {% endif %}
 
-    {% set lateness = highwater._worst_lateness() %}
+    {% set query %}
+        select relation || ' ' || watermark_column as watermark, max(max_lateness) as worst
+        from {{ highwater._log_table("load") }}
+        where max_lateness is not null
+        group by 1
+    {% endset %}
+    {% set lateness = {} %}
+    {% for row in highwater._query(query) %}
+        {% do lateness.update({row.watermark: row.worst | int}) %}
+    {% endfor %}
+
     {% set standings = [] %}
     {% for table in tables | sort(attribute="model") %}
         {% set standing = {"model": table.model, "relation": table.relation} %}
@@ -53,21 +63,6 @@
         {{ return(dict(standing, watermark=last.watermark_column ~ " = " ~ last.watermark_after)) }}
     {% endif %}
     {{ return(standing) }}
-{% endmacro %}
-
-
-{% macro _worst_lateness() %}
-    {% set query %}
-        select relation || ' ' || watermark_column as watermark, max(max_lateness) as worst
-        from {{ highwater._log_table("load") }}
-        where max_lateness is not null
-        group by 1
-    {% endset %}
-    {% set lateness = {} %}
-    {% for row in highwater._query(query) %}
-        {% do lateness.update({row.watermark: row.worst | int}) %}
-    {% endfor %}
-    {{ return(lateness) }}
 {% endmacro %}
 
 

@@ -47,14 +47,24 @@
 
 
 {% macro _staleness_reason(table, now) %}
-    {% if not table.last %} {{ return("It has never loaded.") }}
-    {% elif highwater._has_lost_its_rows(table) %}
+    {% if not table.last %} {{ return("It has never loaded.") }} {% endif %}
+    {% set relation = highwater._node_table(table.node) %}
+    {% set had_rows = table.last.target_rows or table.last.target_mark %}
+    {% if not highwater._exists(relation)
+        or (had_rows and not highwater._has_rows("select 1 from " ~ relation)) %}
         {{ return("Its table has been dropped or emptied since its last load.") }}
     {% endif %}
 
+    {# By default a daily job may miss one run. #}
+    {% set two_days = 2 * 86400 %}
+    {% if table.max_age is not none %} {% set limit = table.max_age %}
+    {% elif table.spec.reads != "periodically" %} {% set limit = two_days %}
+    {% elif table.spec.period is none %} {{ return(none) }}
+    {% else %} {% set limit = table.spec.period + two_days %}
+    {% endif %}
+
     {% set age = highwater._seconds_between(highwater._data_time(table), now) %}
-    {% set limit = highwater._age_limit(table) %}
-    {% if limit is none or age <= limit %} {{ return(none) }} {% endif %}
+    {% if age <= limit %} {{ return(none) }} {% endif %}
     {% set reason %}
         Its data is {{ highwater._rough_period(age) }} old, and the limit is
         {{ highwater._exact_period(limit) }}
@@ -71,16 +81,6 @@
 {% endmacro %}
 
 
-{# By default a daily job may miss one run. #}
-{% macro _age_limit(table) %}
-    {% set two_days = 2 * 86400 %}
-    {% if table.max_age is not none %} {{ return(table.max_age) }}
-    {% elif table.spec.reads != "periodically" %} {{ return(two_days) }}
-    {% endif %}
-    {{ return(none if table.spec.period is none else table.spec.period + two_days) }}
-{% endmacro %}
-
-
 {# A finding stands until its test passes, or a load has read the whole source again. #}
 {% macro _difference_reason(table) %}
     {% if not table.last %} {{ return(none) }} {% endif %}
@@ -94,13 +94,4 @@
         {{ return(highwater._one_line(reason)) }}
     {% endfor %}
     {{ return(none) }}
-{% endmacro %}
-
-
-{% macro _has_lost_its_rows(table) %}
-    {% set relation = highwater._node_table(table.node) %}
-    {% if not highwater._exists(relation) %} {{ return(true) }} {% endif %}
-
-    {% set had_rows = table.last.target_rows or table.last.target_mark %}
-    {{ return(had_rows and not highwater._has_rows("select 1 from " ~ relation)) }}
 {% endmacro %}
