@@ -7,7 +7,16 @@
      stamp          that of the model's window, if the source has it #}
 {% macro _comparison(table, source) %}
     {% set node = highwater._tested_node() %}
-    {% do highwater._check_comparable(node, table, source) %}
+    {% call highwater._refuse_any() %}
+        {% if not node %}
+            matches_source tests a model.
+            Put it on the model, and name the other table in `source`.
+        {% elif "__dbt__cte__" in source ~ table %}
+            matches_source cannot read an ephemeral model, as it must ask for its columns.
+            Materialize it as a view.
+        {% endif %}
+    {% endcall %}
+
     {% set declared = highwater._declaration(node) %}
     {% set spec = highwater._spec(declared.get("spec", {})) %}
     {% set spec = highwater._with_key(spec, node.config.unique_key) %}
@@ -35,19 +44,6 @@
 {% endmacro %}
 
 
-{% macro _check_comparable(node, table, source) %}
-    {% call highwater._refuse_any() %}
-        {% if not node %}
-            matches_source tests a model.
-            Put it on the model, and name the other table in `source`.
-        {% elif "__dbt__cte__" in source ~ table %}
-            matches_source cannot read an ephemeral model, as it must ask for its columns.
-            Materialize it as a view.
-        {% endif %}
-    {% endcall %}
-{% endmacro %}
-
-
 {# The source may lack columns that the model computes, and the table may keep some that it
    dropped. #}
 {% macro _shared_shape(name, spec, offered, stored, last) %}
@@ -63,7 +59,15 @@
     {% set is_feed = highwater._named(offered, spec.operation) | length > 0 %}
     {% set needed = spec.key + spec.order if is_feed else spec.key %}
     {% set frozen_by = highwater._mentioned(spec.frozen or "", highwater._lower_names(loaded)) %}
-    {% do highwater._check_shared(name, shared, needed + frozen_by) %}
+    {% set problem %}
+        {% if not shared %} {{ name }} and its source have no column in common. {% endif %}
+        {% for column in needed + frozen_by if shared and not highwater._named(shared, [column]) %}
+            the source lacks {{ column }}, which {{ name }} needs to tell its rows apart.
+        {% endfor %}
+    {% endset %}
+    {% set way_out = "Give matches_source a view that selects what the model does." %}
+    {% if problem | trim %} {% do highwater._refuse(problem ~ way_out) %} {% endif %}
+
     {% set unshared = highwater._without(loaded, shared + highwater._named(loaded, spec.ignore)) %}
     {% if unshared and not spec.operation %}
         {% set line %}
@@ -84,23 +88,6 @@
     {% set instructions = shared_spec.operation + shared_spec.old_key %}
     {% set read = highwater._named(offered, shared_names + instructions) %}
     {{ return(highwater._shape(shared_spec, read, shared + own, none, "_file" in shared_names)) }}
-{% endmacro %}
-
-
-{% macro _check_shared(name, shared, needed) %}
-    {% set problem %}
-        {% if not shared %}
-            {{ name }} and its source have no column in common.
-        {% else %}
-            {% for column in needed if not highwater._named(shared, [column]) %}
-                the source lacks {{ column }}, which {{ name }} needs to tell its rows apart.
-            {% endfor %}
-        {% endif %}
-    {% endset %}
-    {% if problem | trim %}
-        {% set way_out = "Give matches_source a view that selects what the model does." %}
-        {% do highwater._refuse(problem ~ way_out) %}
-    {% endif %}
 {% endmacro %}
 
 

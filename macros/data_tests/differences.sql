@@ -1,13 +1,19 @@
 {# The keys that differ, as `sql` and in a `summary`, or none if none does. It also prints them. #}
 {% macro _differences(comparison, live) %}
-    {% set shape = comparison.shape %}
+    {% set shape, last = comparison.shape, comparison.last %}
     {% set workspace = highwater._dry_workspace() %}
     {% set all_expected = highwater._expected_rows(workspace, comparison) %}
     {% set current = highwater._stored_rows(shape, comparison.table, shape.current) %}
     {% set all_stored = highwater._step(workspace, "stored", current) %}
     {% set buckets = highwater._equal_as_wholes(workspace, shape, all_expected, all_stored)
         or highwater._compare_buckets(workspace, shape, all_expected, all_stored) %}
-    {% set has_doubles = highwater._has_doubles(comparison, current, buckets.stored_count) %}
+
+    {# Equal checksums would hide a key that both sides double. A table as highwater left it has
+       none. #}
+    {% set is_as_left = last
+        and (shape.current != "true" or last.target_rows in [none, buckets.stored_count]) %}
+    {% set has_doubles = shape.key and not is_as_left
+        and highwater._has_rows(highwater._repeated(highwater._subquery(current), shape.key)) %}
     {% set scope = "true" if has_doubles else buckets.scope %}
     {% if scope == "false" %} {{ return(none) }} {% endif %}
 
@@ -31,9 +37,7 @@
     ) %}
 
     {# Failures come first, or a `limit` on the test could leave only warnings. #}
-    {% set query %}
-        select * from {{ differences }} order by _status = 'deleted'
-    {% endset %}
+    {% set query %}select * from {{ differences }} order by _status = 'deleted'{% endset %}
     {{ return({"sql": highwater._with_steps(workspace, query), "summary": summary}) }}
 {% endmacro %}
 
@@ -56,18 +60,6 @@
         select * from {{ highwater._fold_events(workspace, feed, known) }} where not _hw_gone
     {% endset %}
     {{ return(highwater._step(workspace, "applied", remaining)) }}
-{% endmacro %}
-
-
-{# Equal checksums would hide a key that both sides double. A table as highwater left it has
-   none. #}
-{% macro _has_doubles(comparison, current, stored_count) %}
-    {% set shape, last = comparison.shape, comparison.last %}
-    {% if not shape.key %} {{ return(false) }}
-    {% elif last and (shape.current != "true" or last.target_rows in [none, stored_count]) %}
-        {{ return(false) }}
-    {% endif %}
-    {{ return(highwater._has_rows(highwater._repeated(highwater._subquery(current), shape.key))) }}
 {% endmacro %}
 
 

@@ -2,7 +2,19 @@
 {% macro _healthy_sql(max_age) %}
     {% set judged = {"verdict": "fine", "reason": none, "command": none} %}
     {% if execute and highwater._command_tests() %}
-        {% set judged = highwater._judge_tested_model(max_age) %}
+        {% set node = highwater._tested_node() %}
+        {% if not (node and highwater._declaration(node)) %}
+            {% call highwater._refuse() %}
+                healthy reads highwater's logs, so put it on a model that calls a highwater writer.
+            {% endcall %}
+        {% endif %}
+
+        {% set table = highwater._known_table(node, max_age) %}
+        {% set judged = highwater._verdict(table, highwater._now()) %}
+        {% if judged.verdict in ["failing", "stale"] %}
+            {% set heading = "highwater: " ~ table.model ~ " is " ~ judged.verdict ~ ". " %}
+            {% do log(heading ~ judged.reason ~ "\n  To mend it: " ~ judged.command, info=true) %}
+        {% endif %}
     {% endif %}
     -- When this test runs, highwater reads the model's verdict from its logs, and puts it here.
     select *
@@ -14,22 +26,4 @@
                 cast({{ highwater._literal(judged.command) }} as varchar) as command
         ) as judged
     where verdict in ('failing', 'stale')
-{% endmacro %}
-
-
-{% macro _judge_tested_model(max_age) %}
-    {% set node = highwater._tested_node() %}
-    {% if not (node and highwater._declaration(node)) %}
-        {% do highwater._refuse(
-            "healthy reads highwater's logs, so put it on a model that calls a highwater writer."
-        ) %}
-    {% endif %}
-
-    {% set table = highwater._known_table(node, max_age) %}
-    {% set judged = highwater._verdict(table, highwater._now()) %}
-    {% if judged.verdict in ["failing", "stale"] %}
-        {% set heading = "highwater: " ~ table.model ~ " is " ~ judged.verdict ~ ". " %}
-        {% do log(heading ~ judged.reason ~ "\n  To mend it: " ~ judged.command, info=true) %}
-    {% endif %}
-    {{ return(judged) }}
 {% endmacro %}

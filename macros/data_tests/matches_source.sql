@@ -1,6 +1,7 @@
 {# The query that dbt runs for matches_source. What it finds is kept for the health log. #}
 {% macro _matches_source_sql(table, source, live) %}
-    {% if not execute or highwater._is_trial() %} {{ return(highwater._no_differences()) }}
+    {% set no_differences = "\nselect cast(null as varchar) as _status where false" %}
+    {% if not execute or highwater._is_trial() %} {{ return(no_differences) }}
     {% elif not highwater._command_tests() %}
         {{ return(highwater._outline_of_comparison(table, source)) }}
     {% endif %}
@@ -11,7 +12,7 @@
         {% set note = comparison.name ~ " was not reloaded by its last run,"
             ~ " so it is not compared." %}
         {% do log("highwater: " ~ note, info=true) %}
-        {{ return(highwater._as_comment(note) ~ highwater._no_differences()) }}
+        {{ return(highwater._as_comment(note) ~ no_differences) }}
     {% endif %}
 
     {% set differences = highwater._differences(comparison, live) %}
@@ -28,37 +29,19 @@
         highwater compared {{ table }} with {{ source }} by checksums of the columns
         {{ highwater._spelled(comparison.shape.compared) }}. It found no difference to list.
     {% endset %}
-    {{ return(highwater._as_comment(highwater._one_line(note)) ~ highwater._no_differences()) }}
-{% endmacro %}
-
-
-{% macro _no_differences() %}
-    {{ return("\nselect cast(null as varchar) as _status where false") }}
+    {{ return(highwater._as_comment(highwater._one_line(note)) ~ no_differences) }}
 {% endmacro %}
 
 
 {# For `dbt compile` and the docs, where the tables may not exist to tell their columns. #}
 {% macro _outline_of_comparison(table, source) %}
+    {% set source_rows, table_rows = "select * from " ~ source, "select * from " ~ table %}
     -- When this test runs, highwater compares the two tables on the columns that both have: first
     -- by checksums, and then key by key where those differ. It lists each key as missing,
     -- different, doubled or deleted. For tables with the same columns, it finds what this does.
     select 'missing or different' as _status, *
-    from
-        (
-            select *
-            from {{ source }}
-            except
-            select *
-            from {{ table }}
-        ) as only_in_source
+    from ({{ source_rows ~ " except " ~ table_rows }}) as only_in_source
     union all
     select 'different or deleted' as _status, *
-    from
-        (
-            select *
-            from {{ table }}
-            except
-            select *
-            from {{ source }}
-        ) as only_in_table
+    from ({{ table_rows ~ " except " ~ source_rows }}) as only_in_table
 {% endmacro %}

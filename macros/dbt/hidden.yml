@@ -41,7 +41,6 @@ macros:
   - {name: _changes, config: *hidden}
   - {name: _changes_since, config: *hidden}
   - {name: _changing_function, config: *hidden}
-  - {name: _check_comparable, config: *hidden}
   - {name: _check_config, config: *hidden}
   - {name: _check_declared_schema, config: *hidden}
   - {name: _check_engine, config: *hidden}
@@ -64,7 +63,6 @@ macros:
   - {name: _check_origin, config: *hidden}
   - {name: _check_records, config: *hidden}
   - {name: _check_run_stamps, config: *hidden}
-  - {name: _check_shared, config: *hidden}
   - {name: _check_snapshot_rows, config: *hidden}
   - {name: _check_snapshot_time, config: *hidden}
   - {name: _check_stored_keys, config: *hidden}
@@ -222,7 +220,6 @@ macros:
   - {name: _handed_over, config: *hidden}
   - {name: _handover_key, config: *hidden}
   - {name: _has_believable_version, config: *hidden}
-  - {name: _has_doubles, config: *hidden}
   - {name: _has_ephemeral_parent, config: *hidden}
   - {name: _has_key_in, config: *hidden}
   - {name: _has_no_strays, config: *hidden}
@@ -291,7 +288,6 @@ macros:
   - {name: _json_parts, config: *hidden}
   - {name: _json_pointer, config: *hidden}
   - {name: _json_text, config: *hidden}
-  - {name: _judge_tested_model, config: *hidden}
   - {name: _judge_watermark, config: *hidden}
   - {name: _keeps_session, config: *hidden}
   - {name: _key_among, config: *hidden}
@@ -379,7 +375,6 @@ macros:
   - {name: _next_reconcile, config: *hidden}
   - {name: _next_watermark, config: *hidden}
   - {name: _no, config: *hidden}
-  - {name: _no_differences, config: *hidden}
   - {name: _no_rows, config: *hidden}
   - {name: _node_logged_name, config: *hidden}
   - {name: _node_named, config: *hidden}
