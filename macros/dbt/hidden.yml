@@ -54,7 +54,6 @@ macros:
   - {name: _check_json_ends, config: *hidden}
   - {name: _check_kept_rows, config: *hidden}
   - {name: _check_keys, config: *hidden}
-  - {name: _check_ledger_not_lost, config: *hidden}
   - {name: _check_mass_delete, config: *hidden}
   - {name: _check_model_text, config: *hidden}
   - {name: _check_names, config: *hidden}
@@ -241,7 +240,6 @@ macros:
   - {name: _history_span, config: *hidden}
   - {name: _holds, config: *hidden}
   - {name: _holds_text, config: *hidden}
-  - {name: _holds_value, config: *hidden}
   - {name: _hooks, config: *hidden}
   - {name: _how_to_select_the_stamp, config: *hidden}
   - {name: _ignored, config: *hidden}
@@ -276,7 +274,6 @@ macros:
   - {name: _is_of_this_run, config: *hidden}
   - {name: _is_older, config: *hidden}
   - {name: _is_partitioned_by, config: *hidden}
-  - {name: _is_removed_by_event, config: *hidden}
   - {name: _is_row_by_row, config: *hidden}
   - {name: _is_row_wise, config: *hidden}
   - {name: _is_still_loaded, config: *hidden}
@@ -532,7 +529,6 @@ macros:
   - {name: _snapshot_versions, config: *hidden}
   - {name: _source_reaches, config: *hidden}
   - {name: _source_rows, config: *hidden}
-  - {name: _span_links, config: *hidden}
   - {name: _spec, config: *hidden}
   - {name: _spelled, config: *hidden}
   - {name: _spelling, config: *hidden}

@@ -19,10 +19,7 @@
     {% for column, new in zip(highwater._pick(offered, spec.old_key, "`old_key`"), key) %}
         {% do old_key.append(highwater._carried(column, "_hw_old_" ~ loop.index, new.type)) %}
     {% endfor %}
-    {{ return({
-        "operation": dict(code, name="operation"),
-        "old_key": old_key,
-    }) }}
+    {{ return({"operation": dict(code, name="operation"), "old_key": old_key}) }}
 {% endmacro %}
 
 

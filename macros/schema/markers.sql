@@ -24,17 +24,12 @@
 
 
 {% macro _is_marked(column) %}
-    {% if column.has_own_marker %}
-        {{ return(highwater._holds_value(column, column.marker)) }}
+    {% if not column.has_own_marker %}
+        {{ return(highwater._holds_text(column, column.marker)) }}
     {% endif %}
-    {{ return(highwater._holds_text(column, column.marker)) }}
-{% endmacro %}
-
-
-{% macro _holds_value(column, marker) %}
     {% set type = "varchar" if column.kind == "text" else column.type %}
     {% set value %}cast({{ column.quoted }} as {{ type }}){% endset %}
-    {% set mark %}cast({{ highwater._literal(marker) }} as {{ type }}){% endset %}
+    {% set mark %}cast({{ highwater._literal(column.marker) }} as {{ type }}){% endset %}
     (
         {{ highwater._comparable(value, column) }}
         is not distinct from {{ highwater._comparable(mark, column) }}

@@ -1,8 +1,8 @@
 {# Drift is what a whole read writes that a routine run would not have. Returns how many rows that
    is, or none if there is no telling: a routine run would have read everything too. #}
 {% macro _drift(load, batch, staged) %}
-    {% set spec, plan, counts = load.spec, load.plan, staged.counts %}
-    {% set is_scheduled = plan.is_trusted and not (load.survey.reason or load.shape.unfilled) %}
+    {% set spec, plan, shape, counts = load.spec, load.plan, load.shape, staged.counts %}
+    {% set is_scheduled = plan.is_trusted and not (load.survey.reason or shape.unfilled) %}
     {% if spec.reads == "changes" %} {{ return(staged.strays) }}
     {% elif spec.reads != "windows" or not is_scheduled %} {{ return(none) }}
     {% elif highwater._is_hash_diff(spec, load.select.is_filtered) %} {{ return(none) }}
@@ -15,9 +15,23 @@
     {% set drifted %}
         select 1
         from {{ staged.rows }} as changes
-        where not {{ highwater._has_key_in(load.shape.key, "changes", routine) }}
-            {% if load.shape.operation %}
-                and not {{ highwater._is_removed_by_event(load.shape, routine) }}
+        where not {{ highwater._has_key_in(shape.key, "changes", routine) }}
+            {# A truncate or a key change deletes a row without naming it as its own key. #}
+            {% if shape.operation %}
+                and not (_hw_action = 'delete' and exists (
+                    select 1 from {{ routine }} as events
+                    where _hw_kind = {{ highwater._event_kinds().truncate }}
+                ))
+            {% endif %}
+            {% if shape.operation and shape.old_key %}
+                and not (_hw_action = 'delete' and exists (
+                    select 1 from {{ routine }} as events
+                    where
+                        {%- for old, new in zip(shape.old_key, shape.key) %}
+                        events.{{ old.quoted }} = changes.{{ new.quoted }}
+                        {{ "and" if not loop.last }}
+                        {%- endfor %}
+                ))
             {% endif %}
     {% endset %}
     {{ return(highwater._count_rows(drifted)) }}
@@ -42,27 +56,4 @@
     select *
     from {{ batch.rows }} as batch
     where {{ highwater._is_file_in(paths) }}
-{% endmacro %}
-
-
-{# A truncate or a key change among `events` deletes a row without naming it as its own key. #}
-{% macro _is_removed_by_event(shape, events) %}
-    {% set truncate = highwater._event_kinds().truncate %}
-    (
-        _hw_action = 'delete'
-        and (
-            exists (select 1 from {{ events }} as events where _hw_kind = {{ truncate }})
-            {% if shape.old_key %}
-                or exists (
-                    select 1
-                    from {{ events }} as events
-                    where
-                        {%- for old, new in zip(shape.old_key, shape.key) %}
-                            events.{{ old.quoted }} = changes.{{ new.quoted }}
-                            {{ "and" if not loop.last }}
-                        {%- endfor %}
-                )
-            {% endif %}
-        )
-    )
 {% endmacro %}

@@ -8,8 +8,14 @@
     {% if run.is_unit_test %} {{ return({"relation": none, "stored": []}) }} {% endif %}
     {% set relation = highwater._table_beside(this, "ledger") %}
     {% set exists = run.table and highwater._engine("exists", relation) %}
-    {% if run.table and not exists and not run.is_dry %}
-        {% do highwater._check_ledger_not_lost(state.last, feed, relation) %}
+    {% set had_ledger = state.last and state.last.writer == feed.writer and state.last.filled %}
+    {% if run.table and had_ledger and not exists and not run.is_dry %}
+        {% call highwater._refuse() %}
+            its ledger, {{ relation }}, is gone, so a late event could bring a deleted row back.
+            Restore it from a backup. Or, if the feed still has all its deletes, run
+            `create table {{ relation }} (_hw_kind integer)`, and then
+            {{ highwater._reconcile_command(state.last.model) }}
+        {% endcall %}
     {% endif %}
     {% set stored = highwater._engine("describe", "select * from " ~ relation) if exists else [] %}
 
@@ -29,18 +35,6 @@
         "stored": stored,
         "columns": columns | selectattr("source") | list,
     }) }}
-{% endmacro %}
-
-
-{% macro _check_ledger_not_lost(last, feed, relation) %}
-    {% if last and last.writer == feed.writer and last.filled %}
-        {% call highwater._refuse() %}
-            its ledger, {{ relation }}, is gone, so a late event could bring a deleted row back.
-            Restore it from a backup. Or, if the feed still has all its deletes, run
-            `create table {{ relation }} (_hw_kind integer)`, and then
-            {{ highwater._reconcile_command(last.model) }}
-        {% endcall %}
-    {% endif %}
 {% endmacro %}
 
 

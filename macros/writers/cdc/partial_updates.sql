@@ -104,14 +104,24 @@
         ) as broken
     {% endset %}
     {% if not feed.old_key %}
-        {% set lives %}
-            select *, _hw_span as _hw_life from ({{ numbered }}) as spans
-        {% endset %}
+        {% set lives %}select *, _hw_span as _hw_life from ({{ numbered }}) as spans{% endset %}
         {{ return(highwater._step(workspace, "lives", lives)) }}
     {% endif %}
 
     {% set spans = highwater._step(workspace, "spans", numbered, "table") %}
-    {% set direct_links = highwater._span_links(feed, spans) %}
+    {# Each span that begins with a key change, and the span that it came from. #}
+    {% set direct_links %}
+        select arriving._hw_span as span, leaving._hw_span as parent
+        from {{ spans }} as arriving
+        join {{ spans }} as leaving on leaving._hw_kind = {{ feed.kinds.departure }}
+            {%- for column in highwater._without(feed.order, feed.key) %}
+            and leaving.{{ column.quoted }} = arriving.{{ column.quoted }}
+            {%- endfor %}
+            {%- for new, old in zip(feed.key, feed.old_key) %}
+            and leaving.{{ new.quoted }} = arriving.{{ old.quoted }}
+            {%- endfor %}
+        where arriving._hw_inherits
+    {% endset %}
     {% set links = highwater._step(workspace, "links", direct_links, "table") %}
     {% set lives %}
         select spans.*, coalesce(origins.parent, spans._hw_span) as _hw_life
@@ -120,22 +130,6 @@
             on origins.span = spans._hw_span
     {% endset %}
     {{ return(highwater._step(workspace, "lives", lives)) }}
-{% endmacro %}
-
-
-{# Each span that begins with a key change, and the span that it came from. #}
-{% macro _span_links(feed, spans) %}
-    select arriving._hw_span as span, leaving._hw_span as parent
-    from {{ spans }} as arriving
-    join
-        {{ spans }} as leaving on leaving._hw_kind = {{ feed.kinds.departure }}
-        {%- for column in highwater._without(feed.order, feed.key) %}
-            and leaving.{{ column.quoted }} = arriving.{{ column.quoted }}
-        {%- endfor %}
-        {%- for new, old in zip(feed.key, feed.old_key) %}
-            and leaving.{{ new.quoted }} = arriving.{{ old.quoted }}
-        {%- endfor %}
-    where arriving._hw_inherits
 {% endmacro %}
 
 
