@@ -53,22 +53,16 @@
     {% set wider = highwater._wider(column.stored, offered)
         or highwater._wider(column.stored, highwater._engine("base_type", offered)) %}
     {% if wider %} {{ return(dict(column, type=wider)) }} {% endif %}
-    {{ return(highwater._retyped(column, offered, relation)) }}
-{% endmacro %}
 
-
-{# No type holds all values of both, but the offered one may hold those that are stored. #}
-{% macro _retyped(column, offered, relation) %}
-    {% set any_value %}
-        select 1 from {{ relation }} where {{ column.quoted }} is not null
-    {% endset %}
+    {# No type holds all values of both, but the offered one may hold those that are stored. #}
+    {% set filled %}select 1 from {{ relation }} where {{ column.quoted }} is not null{% endset %}
     {% set bound = highwater._exact_bound(column.stored, offered) %}
     {% set too_large %}
         select 1 from {{ relation }}
         where {{ column.quoted }} not between -{{ bound }} and {{ bound }}
     {% endset %}
 
-    {% if relation and not highwater._has_rows(any_value) %}
+    {% if relation and not highwater._has_rows(filled) %}
         {{ return(dict(column, type=offered, stored=none, is_remade=true)) }}
     {% elif relation and bound and not highwater._has_rows(too_large) %}
         {{ return(dict(column, type=offered)) }}
@@ -106,12 +100,9 @@
         {% endif %}
 
         {% if column[side] != column.type %}
-            {% set item %}cast({{ value }} as {{ column.type }}) as {{ column.quoted }}{% endset %}
-        {% elif value != column.quoted %}
-            {% set item %}{{ value }} as {{ column.quoted }}{% endset %}
-        {% else %} {% set item = value %}
+            {% set value = "cast(" ~ value ~ " as " ~ column.type ~ ")" %}
         {% endif %}
-        {% do items.append(item) %}
+        {% do items.append(value if value == column.quoted else value ~ " as " ~ column.quoted) %}
     {% endfor %}
     {{ return(items | join(", ")) }}
 {% endmacro %}

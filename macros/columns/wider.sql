@@ -9,7 +9,10 @@
         {{ return(highwater._wider_decimal(stored, offered)) }}
     {% elif kinds == ["float"] %} {{ return(stored if "double" in stored | lower else offered) }}
     {% elif kinds == ["float", "integer"] %}
-        {{ return(highwater._float_for(types["float"], types["integer"])) }}
+        {# A double holds 15 digits. #}
+        {% if highwater._digits(types["integer"]).whole > 15 %} {{ return(none) }}
+        {% endif %}
+        {{ return(types["float"] if "double" in types["float"] | lower else "double precision") }}
     {% elif kinds == ["date", "timestamp"] %} {{ return(types["timestamp"]) }}
     {% elif kinds in [["timestamp"], ["timestamptz"], ["time"]] %}
         {% set is_finer = highwater._precision(offered) > highwater._precision(stored) %}
@@ -48,13 +51,6 @@
     {% elif whole + places > 38 %} {{ return(none) }}
     {% endif %}
     {{ return("decimal(" ~ (whole + places) ~ "," ~ places ~ ")") }}
-{% endmacro %}
-
-
-{# A double holds 15 digits. #}
-{% macro _float_for(float_type, integer_type) %}
-    {% if highwater._digits(integer_type).whole > 15 %} {{ return(none) }} {% endif %}
-    {{ return(float_type if "double" in float_type | lower else "double precision") }}
 {% endmacro %}
 
 

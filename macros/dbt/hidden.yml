@@ -202,7 +202,6 @@ macros:
   - {name: _fixture_sql, config: *hidden}
   - {name: _fixtures_prelude, config: *hidden}
   - {name: _flagged, config: *hidden}
-  - {name: _float_for, config: *hidden}
   - {name: _fold_events, config: *hidden}
   - {name: _folder_fields, config: *hidden}
   - {name: _folders_in, config: *hidden}
@@ -488,7 +487,6 @@ macros:
   - {name: _resume_from, config: *hidden}
   - {name: _returns_watermark, config: *hidden}
   - {name: _retype_statements, config: *hidden}
-  - {name: _retyped, config: *hidden}
   - {name: _rewrite_compiled_file, config: *hidden}
   - {name: _rewrite_through_duckdb, config: *hidden}
   - {name: _rough_period, config: *hidden}
