@@ -618,7 +618,6 @@ macros:
   - {name: _view_grants, config: *hidden}
   - {name: _view_obstacle, config: *hidden}
   - {name: _wall_clock, config: *hidden}
-  - {name: _wanted_files, config: *hidden}
   - {name: _warn, config: *hidden}
   - {name: _was_filtered, config: *hidden}
   - {name: _watch_tables, config: *hidden}

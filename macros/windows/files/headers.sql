@@ -32,11 +32,8 @@
     {% endif %}
 
     {% for name in declared if unknown and name not in found + in_folders %}
-        {% if layout.is_sparse %} {% set suspects = highwater._similar_names(name, unknown) %}
-        {% else %}
-            {% set last_path = layout.paths[-1] %}
-            {% set suspects = highwater._possible_spellings(name, unknown, last_path, headers) %}
-        {% endif %}
+        {% set suspects = highwater._similar_names(name, unknown) if layout.is_sparse
+            else highwater._possible_spellings(name, unknown, layout.paths[-1], headers) %}
         {% if suspects %} {% do highwater._refuse_renamed(file, name, suspects) %} {% endif %}
     {% endfor %}
 {% endmacro %}

@@ -9,6 +9,17 @@
     {% set log = highwater._log_table("file") %}
     {% set has_log = run.table and not run.is_unit_test and highwater._exists(log) %}
     {% set named = modules.re.findall("(?<![^/\\\\])[_.][^/\\\\]*", call.glob) %}
+    {% set is_wanted %}
+        {% if run.is_empty %} place = 1
+        {% elif plan.reads == "range" %}
+            {% set start = highwater._parse_time(run.options.backfill.start, "from") %}
+            {% set end = highwater._parse_time(run.options.backfill.end, "until") %}
+            day >= date '{{ start[:10] }}' and day < {{ highwater._time_literal(end) }}
+        {% elif plan.reads == "everything" or not plan.is_trusted %} true
+        {% elif call.overlap_days %} changed or day > last_day - {{ call.overlap_days }}
+        {% else %} changed
+        {% endif %}
+    {% endset %}
     {% set query %}
         with logged as (
             {% if has_log %}
@@ -85,7 +96,7 @@
                 list(
                     struct_pack(path, size_bytes, modified_at, day, changed, was_loaded)
                     order by path
-                ) filter ({{ highwater._wanted_files(run, plan, call.overlap_days) }})
+                ) filter ({{ is_wanted }})
             )::varchar as files,
             {% if plan.infers_deletes %}
                 (
@@ -134,20 +145,6 @@
         "known_columns": highwater._in_order(known.get("columns"), listing.column_order),
         "known_folders": highwater._in_order(known.get("folders"), listing.folder_order),
     }) }}
-{% endmacro %}
-
-
-{# The condition for a listed file to be read. #}
-{% macro _wanted_files(run, plan, overlap_days) %}
-    {% if run.is_empty %} place = 1
-    {% elif plan.reads == "range" %}
-        {% set start = highwater._parse_time(run.options.backfill.start, "from") %}
-        {% set end = highwater._parse_time(run.options.backfill.end, "until") %}
-        day >= date '{{ start[:10] }}' and day < {{ highwater._time_literal(end) }}
-    {% elif plan.reads == "everything" or not plan.is_trusted %} true
-    {% elif overlap_days %} changed or day > last_day - {{ overlap_days }}
-    {% else %} changed
-    {% endif %}
 {% endmacro %}
 
 

@@ -63,17 +63,16 @@
     {% elif not has_commas and (has_points or not either) %} {{ return(".") }}
     {% endif %}
 
-    {% set others = {"first_": false, "second_": false} %}
+    {% set others = namespace(have_points=false, have_commas=false) %}
     {% for other in fields if other.is_number %}
-        {% for way in ["first_", "second_"] if file[way ~ other.id] %}
-            {% do others.update({way: true}) %}
-        {% endfor %}
+        {% if file["first_" ~ other.id] %} {% set others.have_points = true %} {% endif %}
+        {% if file["second_" ~ other.id] %} {% set others.have_commas = true %} {% endif %}
     {% endfor %}
     {# Three digits after a point are unlikely decimals in a column that keeps fewer. #}
     {% set has_room = field.kind != "decimal"
         or highwater._digits(field.declared_type).places > 2 %}
-    {% set points_are_usual = not others.second_
-        and (others.first_ or (has_room and csv.separator != ";")) %}
+    {% set points_are_usual = not others.have_commas
+        and (others.have_points or (has_room and csv.separator != ";")) %}
     {% if points_are_usual and field.kind != "integer" and "," not in either %}
         {{ return(".") }}
     {% endif %}

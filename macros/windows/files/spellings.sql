@@ -10,15 +10,13 @@
         {% set or_null %}
             if(trim({{ field.sql }}) in {{ null_values }}, null, {{ field.sql }})
         {% endset %}
-        {% set is_number = layout.csv and kind in ["integer", "decimal", "float"] %}
-        {% set is_date = kind in ["date", "timestamp", "timestamptz"] %}
         {% do fields.append(dict(
             field,
             sql=or_null if call.null_values else field.sql,
             kind=kind,
             declared_type=type,
-            is_number=is_number,
-            is_date=is_date,
+            is_number=layout.csv and kind in ["integer", "decimal", "float"],
+            is_date=kind in ["date", "timestamp", "timestamptz"],
             id=loop.index
         )) %}
     {% endfor %}
