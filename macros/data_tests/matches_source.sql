@@ -35,13 +35,15 @@
 
 {# For `dbt compile` and the docs, where the tables may not exist to tell their columns. #}
 {% macro _outline_of_comparison(table, source) %}
-    {% set source_rows, table_rows = "select * from " ~ source, "select * from " ~ table %}
-    -- When this test runs, highwater compares the two tables on the columns that both have: first
-    -- by checksums, and then key by key where those differ. It lists each key as missing,
-    -- different, doubled or deleted. For tables with the same columns, it finds what this does.
-    select 'missing or different' as _status, *
-    from ({{ source_rows ~ " except " ~ table_rows }}) as only_in_source
-    union all
-    select 'different or deleted' as _status, *
-    from ({{ table_rows ~ " except " ~ source_rows }}) as only_in_table
+    {% set outline %}
+        -- When this test runs, highwater compares the two tables on the columns that both have:
+        -- first by checksums, and then key by key where those differ. It lists each key as missing,
+        -- different, doubled or deleted. For tables with the same columns, it finds what this does.
+        select 'missing or different' as _status, *
+        from (select * from {{ source }} except select * from {{ table }}) as only_in_source
+        union all
+        select 'different or deleted' as _status, *
+        from (select * from {{ table }} except select * from {{ source }}) as only_in_table
+    {% endset %}
+    {{ return(outline) }}
 {% endmacro %}

@@ -341,7 +341,6 @@ macros:
   - {name: _match_names, config: *hidden}
   - {name: _matches_source_sql, config: *hidden}
   - {name: _matching_files, config: *hidden}
-  - {name: _max_ages, config: *hidden}
   - {name: _may_be_a_row, config: *hidden}
   - {name: _may_have_lost_rows, config: *hidden}
   - {name: _may_query_own_table, config: *hidden}

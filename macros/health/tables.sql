@@ -9,7 +9,18 @@
     {% for node in graph.nodes.values() if highwater._declaration(node) %}
         {% do nodes.update({highwater._node_logged_name(node): node}) %}
     {% endfor %}
-    {{ return(highwater._tables_in_logs("true", nodes, highwater._max_ages())) }}
+
+    {# Of several `healthy` tests on one model, the strictest counts. #}
+    {% set max_ages = {} %}
+    {% for test in graph.nodes.values() if test.resource_type == "test" %}
+        {% set period = (test.config.get("meta") or {}).get("highwater_max_age", none) %}
+        {% if period and test.attached_node in graph.nodes %}
+            {% set relation = highwater._node_logged_name(graph.nodes[test.attached_node]) %}
+            {% set seconds = highwater._period_seconds(period) %}
+            {% do max_ages.update({relation: [seconds, max_ages.get(relation, seconds)] | min}) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(highwater._tables_in_logs("true", nodes, max_ages)) }}
 {% endmacro %}
 
 
@@ -69,19 +80,4 @@
         {% do events.append(dict(row, recorded_at=row.recorded_at | string)) %}
     {% endfor %}
     {{ return(events) }}
-{% endmacro %}
-
-
-{# By table. Of several `healthy` tests on one model, the strictest counts. #}
-{% macro _max_ages() %}
-    {% set max_ages = {} %}
-    {% for test in graph.nodes.values() if test.resource_type == "test" %}
-        {% set period = (test.config.get("meta") or {}).get("highwater_max_age", none) %}
-        {% if period and test.attached_node in graph.nodes %}
-            {% set relation = highwater._node_logged_name(graph.nodes[test.attached_node]) %}
-            {% set seconds = highwater._period_seconds(period) %}
-            {% do max_ages.update({relation: [seconds, max_ages.get(relation, seconds)] | min}) %}
-        {% endif %}
-    {% endfor %}
-    {{ return(max_ages) }}
 {% endmacro %}
