@@ -7,7 +7,6 @@ macros:
   - {name: _adopt, config: *hidden}
   - {name: _after_commit, config: *hidden}
   - {name: _after_merge, config: *hidden}
-  - {name: _age_limit, config: *hidden}
   - {name: _aliases, config: *hidden}
   - {name: _align, config: *hidden}
   - {name: _aligned, config: *hidden}
@@ -42,7 +41,6 @@ macros:
   - {name: _changes, config: *hidden}
   - {name: _changes_since, config: *hidden}
   - {name: _changing_function, config: *hidden}
-  - {name: _check_comparable, config: *hidden}
   - {name: _check_config, config: *hidden}
   - {name: _check_declared_schema, config: *hidden}
   - {name: _check_engine, config: *hidden}
@@ -53,11 +51,9 @@ macros:
   - {name: _check_group_columns, config: *hidden}
   - {name: _check_gzip_ends, config: *hidden}
   - {name: _check_header, config: *hidden}
-  - {name: _check_import, config: *hidden}
   - {name: _check_json_ends, config: *hidden}
   - {name: _check_kept_rows, config: *hidden}
   - {name: _check_keys, config: *hidden}
-  - {name: _check_ledger_not_lost, config: *hidden}
   - {name: _check_mass_delete, config: *hidden}
   - {name: _check_model_text, config: *hidden}
   - {name: _check_names, config: *hidden}
@@ -66,7 +62,6 @@ macros:
   - {name: _check_origin, config: *hidden}
   - {name: _check_records, config: *hidden}
   - {name: _check_run_stamps, config: *hidden}
-  - {name: _check_shared, config: *hidden}
   - {name: _check_snapshot_rows, config: *hidden}
   - {name: _check_snapshot_time, config: *hidden}
   - {name: _check_stored_keys, config: *hidden}
@@ -185,8 +180,6 @@ macros:
   - {name: _existing_beside, config: *hidden}
   - {name: _exists, config: *hidden}
   - {name: _expected_rows, config: *hidden}
-  - {name: _export_range, config: *hidden}
-  - {name: _failure_event, config: *hidden}
   - {name: _failure_reason, config: *hidden}
   - {name: _feed, config: *hidden}
   - {name: _feed_changes, config: *hidden}
@@ -210,7 +203,6 @@ macros:
   - {name: _fixture_sql, config: *hidden}
   - {name: _fixtures_prelude, config: *hidden}
   - {name: _flagged, config: *hidden}
-  - {name: _float_for, config: *hidden}
   - {name: _fold_events, config: *hidden}
   - {name: _folder_fields, config: *hidden}
   - {name: _folders_in, config: *hidden}
@@ -229,11 +221,9 @@ macros:
   - {name: _handed_over, config: *hidden}
   - {name: _handover_key, config: *hidden}
   - {name: _has_believable_version, config: *hidden}
-  - {name: _has_doubles, config: *hidden}
   - {name: _has_ephemeral_parent, config: *hidden}
   - {name: _has_key_in, config: *hidden}
   - {name: _has_loaded, config: *hidden}
-  - {name: _has_lost_its_rows, config: *hidden}
   - {name: _has_marks, config: *hidden}
   - {name: _has_no_strays, config: *hidden}
   - {name: _has_only_windows, config: *hidden}
@@ -253,7 +243,6 @@ macros:
   - {name: _history_span, config: *hidden}
   - {name: _holds, config: *hidden}
   - {name: _holds_text, config: *hidden}
-  - {name: _holds_value, config: *hidden}
   - {name: _hooks, config: *hidden}
   - {name: _how_to_select_the_stamp, config: *hidden}
   - {name: _idle_hash, config: *hidden}
@@ -292,7 +281,6 @@ macros:
   - {name: _is_of_this_run, config: *hidden}
   - {name: _is_older, config: *hidden}
   - {name: _is_partitioned_by, config: *hidden}
-  - {name: _is_removed_by_event, config: *hidden}
   - {name: _is_row_by_row, config: *hidden}
   - {name: _is_row_wise, config: *hidden}
   - {name: _is_still_loaded, config: *hidden}
@@ -304,7 +292,6 @@ macros:
   - {name: _json_parts, config: *hidden}
   - {name: _json_pointer, config: *hidden}
   - {name: _json_text, config: *hidden}
-  - {name: _judge_tested_model, config: *hidden}
   - {name: _judge_watermark, config: *hidden}
   - {name: _keeps_mark, config: *hidden}
   - {name: _keeps_session, config: *hidden}
@@ -362,7 +349,6 @@ macros:
   - {name: _match_names, config: *hidden}
   - {name: _matches_source_sql, config: *hidden}
   - {name: _matching_files, config: *hidden}
-  - {name: _max_ages, config: *hidden}
   - {name: _may_be_a_row, config: *hidden}
   - {name: _may_be_idle, config: *hidden}
   - {name: _may_have_lost_rows, config: *hidden}
@@ -394,14 +380,12 @@ macros:
   - {name: _next_reconcile, config: *hidden}
   - {name: _next_watermark, config: *hidden}
   - {name: _no, config: *hidden}
-  - {name: _no_differences, config: *hidden}
   - {name: _no_rows, config: *hidden}
   - {name: _node_logged_name, config: *hidden}
   - {name: _node_named, config: *hidden}
   - {name: _node_table, config: *hidden}
   - {name: _note_created, config: *hidden}
   - {name: _note_dropped, config: *hidden}
-  - {name: _note_filled, config: *hidden}
   - {name: _now, config: *hidden}
   - {name: _number_tests, config: *hidden}
   - {name: _numbered_twins, config: *hidden}
@@ -515,7 +499,6 @@ macros:
   - {name: _resume_from, config: *hidden}
   - {name: _returns_watermark, config: *hidden}
   - {name: _retype_statements, config: *hidden}
-  - {name: _retyped, config: *hidden}
   - {name: _rewrite_compiled_file, config: *hidden}
   - {name: _rewrite_through_duckdb, config: *hidden}
   - {name: _rough_period, config: *hidden}
@@ -560,7 +543,6 @@ macros:
   - {name: _snapshot_versions, config: *hidden}
   - {name: _source_reaches, config: *hidden}
   - {name: _source_rows, config: *hidden}
-  - {name: _span_links, config: *hidden}
   - {name: _spec, config: *hidden}
   - {name: _spelled, config: *hidden}
   - {name: _spelling, config: *hidden}
@@ -622,7 +604,6 @@ macros:
   - {name: _touched_keys, config: *hidden}
   - {name: _truncates, config: *hidden}
   - {name: _type_sizes, config: *hidden}
-  - {name: _types_written_as_text, config: *hidden}
   - {name: _unchanged_parents, config: *hidden}
   - {name: _unchanged_problem, config: *hidden}
   - {name: _unfilled, config: *hidden}
@@ -649,13 +630,11 @@ macros:
   - {name: _verified_deltas, config: *hidden}
   - {name: _verify_delta, config: *hidden}
   - {name: _version_checks, config: *hidden}
-  - {name: _versions_between, config: *hidden}
   - {name: _view_creation, config: *hidden}
   - {name: _view_definitions, config: *hidden}
   - {name: _view_grants, config: *hidden}
   - {name: _view_obstacle, config: *hidden}
   - {name: _wall_clock, config: *hidden}
-  - {name: _wanted_files, config: *hidden}
   - {name: _warn, config: *hidden}
   - {name: _was_filtered, config: *hidden}
   - {name: _watch_tables, config: *hidden}
@@ -684,11 +663,9 @@ macros:
   - {name: _without_window_filter, config: *hidden}
   - {name: _word_break, config: *hidden}
   - {name: _words, config: *hidden}
-  - {name: _worst_lateness, config: *hidden}
   - {name: _write_absent_keys, config: *hidden}
   - {name: _write_delta_file, config: *hidden}
   - {name: _write_delta_tables, config: *hidden}
-  - {name: _write_health, config: *hidden}
   - {name: _write_ledger, config: *hidden}
   - {name: _write_log, config: *hidden}
   - {name: _write_record, config: *hidden}
