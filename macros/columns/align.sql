@@ -114,6 +114,9 @@
         {% call highwater._refuse() %}
             {{ argument }} names {{ name }}, which is not among the columns:
             {{ highwater._spelled(columns) }}. Select it, or correct the name.
+            {% if highwater._named(columns, ["_file"]) %}
+                If the files wrap their rows in a list, name that in `records`.
+            {% endif %}
         {% endcall %}
     {% endfor %}
     {{ return(highwater._named(columns, names)) }}

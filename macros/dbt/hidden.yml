@@ -48,6 +48,7 @@ macros:
   - {name: _check_file_call, config: *hidden}
   - {name: _check_followed, config: *hidden}
   - {name: _check_frozen, config: *hidden}
+  - {name: _check_frozen_rows, config: *hidden}
   - {name: _check_group_columns, config: *hidden}
   - {name: _check_gzip_ends, config: *hidden}
   - {name: _check_header, config: *hidden}
@@ -60,6 +61,7 @@ macros:
   - {name: _check_not_doubled, config: *hidden}
   - {name: _check_not_rekeyed, config: *hidden}
   - {name: _check_origin, config: *hidden}
+  - {name: _check_purged_groups, config: *hidden}
   - {name: _check_records, config: *hidden}
   - {name: _check_run_stamps, config: *hidden}
   - {name: _check_snapshot_rows, config: *hidden}
@@ -270,7 +272,6 @@ macros:
   - {name: _is_first_full_view, config: *hidden}
   - {name: _is_hash_diff, config: *hidden}
   - {name: _is_history, config: *hidden}
-  - {name: _is_in_purged_group, config: *hidden}
   - {name: _is_in_window, config: *hidden}
   - {name: _is_inside_writer, config: *hidden}
   - {name: _is_later, config: *hidden}

@@ -11,17 +11,16 @@
     {% set rows = highwater._step(load.workspace, "changes", changes.sql, "table") %}
     {% set counts = highwater._count_changes(load, changes, rows) %}
     {% if counts.repeats %} {% do highwater._check_not_doubled(load, rows) %} {% endif %}
-    {% set guards_kept_rows = load.spec.frozen and not load.run.options.allow_mass_delete %}
-    {% if guards_kept_rows and (counts.updated or counts.deleted) %}
+    {% if changes.stored and (counts.updated or counts.deleted) %}
         {% do highwater._check_kept_rows(load, changes.stored, rows) %}
     {% endif %}
-    {% set infers_deletes = load.spec.mirrors and not load.survey.is_guarded %}
+    {% set is_guarded = load.survey.is_guarded and not load.spec.frozen %}
     {% set lost = counts.deleted - counts.inserted %}
-    {% if lost > 0 and (counts.collapsed or infers_deletes) %}
+    {% if lost > 0 and (counts.collapsed or (load.spec.mirrors and not is_guarded)) %}
         {# Only as many rows are counted as it takes to see that the table keeps half of them. #}
         {% set current = highwater._stored_rows(load.shape, load.run.table, load.shape.current) %}
         {% set before = highwater._count_rows(current ~ " limit " ~ (2 * lost) | int) %}
-        {% do highwater._check_mass_delete(load.run, before, before - lost, counts.collapsed) %}
+        {% do highwater._check_mass_delete(load, before, before - lost, counts.collapsed) %}
     {% endif %}
     {% if counts.kept and counts.inserted and changes.matches_keys %}
         {% do highwater._check_not_rekeyed(load, batch, changes.kept, rows, counts) %}
@@ -41,7 +40,7 @@
     {% set replaced = load.run.table if changes.replaces_all else load.run.replaced %}
     {% set before = highwater._count_rows("select 1 from " ~ replaced) if replaced else 0 %}
     {% if not load.survey.is_guarded %}
-        {% do highwater._check_mass_delete(load.run, before, changes.row_count) %}
+        {% do highwater._check_mass_delete(load, before, changes.row_count) %}
     {% endif %}
     {% if batch.replaces_table %} {% do highwater._check_run_stamps(load, rows) %} {% endif %}
     {{ return({
@@ -53,9 +52,9 @@
 
 {# The copies of a doubled key that are dropped are `collapsed`, and count as deleted too. #}
 {% macro _count_changes(load, changes, rows) %}
-    {% set was_stray = highwater._is_far_beyond(
-        load.stamp, load.state.watermark, load.watermark.value
-    ) %}
+    {# Rows behind an id that has proved to be a stray were not late. #}
+    {% set was_stray = (load.stamp or {}).type == "id"
+        and (load.watermark.value or 0) | int < (load.state.watermark or 0) | int %}
     {% set has_lateness = load.plan.is_trusted and load.plan.reads != "range" and not was_stray
         and not load.plan.reason and load.stamp and load.state.watermark is not none %}
     {% set query %}

@@ -8,8 +8,9 @@
     {% elif not highwater._engine_has("slow_updates") %}
         {# Only an engine that would delete and insert the changed rows anyway gains by it. #}
         {{ return(false) }}
-    {% elif spec.frozen or shape.compared != shape.table_columns %}
-        {# Frozen rows, ignored columns and dropped ones have stored values to keep. #}
+    {% elif spec.frozen or "frozen" in load.state.logged %} {{ return(false) }}
+    {% elif shape.compared != shape.table_columns %}
+        {# Ignored columns and dropped ones have stored values to keep, as frozen rows do. #}
         {{ return(false) }}
     {% endif %}
     {{ return(not highwater._can_test_follows(load) or highwater._has_no_strays(load, rows)) }}

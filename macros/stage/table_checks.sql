@@ -40,15 +40,19 @@
 
 
 {# A source that has lost most of its rows is far more often broken than right. #}
-{% macro _check_mass_delete(run, before, after, collapsed=0) %}
+{% macro _check_mass_delete(load, before, after, collapsed=0) %}
+    {% set run = load.run %}
     {% set empties = before > 0 and after == 0 %}
-    {% set halves = before >= 100 and after * 2 < before %}
+    {% set halves = (before >= 100 or load.spec.frozen) and after * 2 < before %}
     {% if (empties or halves) and not run.options.allow_mass_delete %}
         {% call highwater._refuse() %}
             the table would go from {{ before }} current rows to {{ after }},
             {% if collapsed %}
                 because it would keep one row for each unique_key. If a key stands for many rows,
                 as with delete+insert by day, use highwater.derive with no unique_key.
+            {% elif load.spec.frozen %}
+                because its SELECT no longer gives rows that `frozen` does not cover. If the input
+                has purged them, widen `frozen`: they could not be computed again.
             {% else %}
                 because its SELECT now gives {{ "no rows" if after == 0 else "far fewer" }}.
                 Check the source; a view last built under --empty or --sample stays cut short until

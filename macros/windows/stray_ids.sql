@@ -35,7 +35,7 @@
 
         select {{ highwater._stamp_text(stamp, "min(high)") }} as held
         from gaps
-        where next_low / 2 - 50 > high
+        where next_low - high > abs(high) + 100.0
             and rows_beyond <= 100000
             {% if before is none %} and rows_beyond <= rows_below
             {% else %} and high >= {{ highwater._stamp_literal("id", before) }}
@@ -48,5 +48,5 @@
 
 {% macro _is_far_beyond(stamp, id, other) %}
     {% if not stamp or stamp.type != "id" or none in [id, other] %} {{ return(false) }} {% endif %}
-    {{ return(id | int > other | int * 2 + 100) }}
+    {{ return(id | int - other | int > other | int | abs + 100) }}
 {% endmacro %}

@@ -125,7 +125,7 @@
     {% endset %}
     {% set way_out %}
         Add a column that orders them to `sequence`.
-        If the earlier ones were wrong, delete them from the table or from {{ ledger.relation }}.
+        If the earlier ones were wrong, move them out of the table or {{ ledger.relation }}.
     {% endset %}
     {{ return({
         "rows": clashes,

@@ -98,8 +98,8 @@
 
 
 {# A stored version that was still in the future at the last load does not count, or no correction
-   could land. A number is in the future if the window makes such a time of it, or if the watermark
-   was held under it. #}
+   could land. A number is in the future if the window makes such a time of it, or if it is far
+   beyond both the watermark and the new version. #}
 {% macro _has_believable_version(load) %}
     {% set window, first = load.select.window, load.shape.order[0] %}
     {% set zone = window.timezone if window else "UTC" %}
@@ -112,7 +112,9 @@
 
     {% if load.plan.reads == "range" %} {{ return("true") }}
     {% elif version.type == "id" and version.sql == "stored._hw_stamp" and load.state.watermark %}
-        {{ return(version.sql ~ " <= " ~ highwater._stamp_literal("id", load.state.watermark)) }}
+        {% set watermark = highwater._stamp_literal("id", load.state.watermark) %}
+        {% set is_near = "stored." ~ first.quoted ~ " / 2 - 50 <= incoming." ~ first.quoted %}
+        {{ return("coalesce(stored._hw_stamp <= " ~ watermark ~ " or " ~ is_near ~ ", true)") }}
     {% elif version.type in [none, "id"] %} {{ return("true") }}
     {% endif %}
     {% set last_loaded_at = (load.state.last or load.run).started_at %}

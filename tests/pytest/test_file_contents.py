@@ -90,11 +90,12 @@ def test_a_month_or_a_declared_number_may_have_leading_zeros(project):
 def test_hidden_and_unfinished_files_are_skipped(project):
     model(project, "_zone/**/*.csv", "m", columns={"id": "int"})
     model(project, "_z*/_temp*/*/*.csv", "asked", columns={"id": "int"})
+    model(project, "_zone//**/*.csv", "doubled_slash", columns={"id": "int"})
     paths = ["a_b.csv", "_x=1/a.csv", "_temporary/0/a.csv", ".ipynb_checkpoints/a.csv", "b/_a.csv"]
     for number, path in enumerate(paths):
         project.write(f"files/_zone/{path}", f"id\n{number}\n")
     project.run()
-    assert project.rows("id") == [(0,), (1,)]
+    assert project.rows("id") == project.rows("id", "doubled_slash") == [(0,), (1,)]
     assert project.rows("id", "asked") == [(2,)]
 
 

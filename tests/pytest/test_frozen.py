@@ -83,6 +83,19 @@ def test_a_frozen_total_that_gets_new_rows_is_not_overwritten_unasked(project):
     assert project.rows("total") == [(400,)]
 
 
+def test_rows_that_were_frozen_do_not_go_with_the_argument(project):
+    build(project)
+    project.sql("delete from src where id < 10")
+    DAYS.write(project, deletes="hard")
+    project.refused("that were frozen", "(day=2020-01-01)")
+
+
+def test_a_purge_of_most_rows_that_frozen_misses_is_refused(project):
+    build(project, frozen="day < date '2019-01-01'")
+    project.sql("delete from src where id < 30")
+    project.refused("from 4 current rows to 1", "widen `frozen`", reconcile=True)
+
+
 def test_a_narrower_frozen_loses_nothing_unasked(project):
     build(project)
     project.sql("delete from src where id < 15")

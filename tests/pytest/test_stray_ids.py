@@ -42,6 +42,22 @@ def test_a_stray_version_can_be_corrected(project):
     assert project.rows("*") == project.rows("*", "src")
 
 
+def test_an_older_version_after_an_honest_jump_does_not_replace_the_newer(project):
+    project.source((1, "a", 1), (2, "b", 2), columns=COLUMNS)
+    upsert(project, deletes="keep")
+    project.run()
+    for row in [(1, "newest", 1005), (1, "older", 1001)]:
+        project.source(row)
+        project.run()
+    assert project.rows() == [(1, "newest"), (2, "b")]
+
+
+def test_negative_ids_are_no_strays(project):
+    project.source((1, "a", -1000), (2, "b", -999), columns=COLUMNS)
+    upsert(project)
+    assert "watermark stays" not in project.run()
+
+
 def test_a_reconcile_brings_down_a_watermark_that_a_stray_had_set(project):
     project.source(*FIRST, (3, "stray", STRAY), columns=COLUMNS)
     upsert(project)

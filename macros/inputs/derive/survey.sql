@@ -99,7 +99,8 @@
 {% macro _unfollowed_change(state, follows, watched) %}
     {% if state.is_adopted %} {{ return("as the table has no log") }} {% endif %}
     {% for table in watched.values() if table.has_writing_hook %}
-        {{ return("as " ~ table.name ~ " has a hook that may have changed its rows") }}
+        {% set way_out = " (see highwater_read_only_hooks)" %}
+        {{ return("as " ~ table.name ~ " has a hook that may have changed its rows" ~ way_out) }}
     {% endfor %}
 
     {% set listed = [] %}

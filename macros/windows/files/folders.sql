@@ -48,10 +48,17 @@
 {% endmacro %}
 
 
-{# SQL for the part of `_file` below the pattern's fixed folders. #}
+{# SQL for the part of `_file` below the pattern's fixed folders. DuckDB expands `~` and drops
+   doubled slashes, so they are searched for. If they are not found, it is the file's name. #}
 {% macro _own_path(glob) %}
-    {% set fixed_folders = modules.re.search("^([^*?\\[]*[/\\\\])?", glob).group(0) %}
-    substr({{ highwater._with_slashes("_file") }}, {{ fixed_folders | length + 1 }})
+    {% set fixed = modules.re.search("^([^*?\\[]*[/\\\\])?", glob).group(0) %}
+    {% set folders = highwater._literal(modules.re.sub("(?:^~|^file:)?[/\\\\]+", "/", fixed)) %}
+    {% set path = "regexp_replace(_file, '[/\\\\]+', '/', 'g')" %}
+    if(
+        contains({{ path }}, {{ folders }}),
+        substr({{ path }}, instr({{ path }}, {{ folders }}) + length({{ folders }})),
+        parse_filename(_file)
+    )
 {% endmacro %}
 
 

@@ -61,6 +61,7 @@
     {% for file in files %}
         {% set names = highwater._match_names(fromjson(file.names)) %}
         {% set new = names | reject("in", keys.some) | list %}
+        {# A file that sorts before the first one may predate a key. #}
         {% set suspects = new | reject("in", declared) | list if file.path >= first else [] %}
         {% for name in declared if suspects and name in keys.all and name not in names %}
             {% do highwater._refuse_renamed(file.path, name, suspects) %}

@@ -3,10 +3,11 @@
     {% do highwater._require_files("changed_files", "Load the files into a table first.") %}
     {% set listing = highwater._list_files(run, plan, call) %}
     {% set paths = listing.files | map(attribute="path") | list %}
+    {% set for_spark = " If that names folders, add /*.parquet." if call.format == "parquet" %}
     {% set window = {
         "description": highwater._thousands(paths | length)
             ~ " of " ~ highwater._thousands(listing.matched) ~ " files",
-        "note": none if listing.matched else "No file matched " ~ call.glob ~ ".",
+        "note": none if listing.matched else "No file matched " ~ call.glob ~ "." ~ for_spark,
     } %}
 
     {% set declared = highwater._declared_types(call.columns) %}
