@@ -42,11 +42,6 @@ class Run:
     rows_written: int | None = None
     peak_bytes: int | None = None
 
-    @property
-    def warm_seconds(self) -> float | None:
-        """Model time for a later model of the same run, which finds its macros compiled."""
-        return self.model_seconds and self.model_seconds - (self.macro_seconds or 0)
-
 
 class Bench:
     def __init__(self, tools: Tools, warehouses: Mapping[str, Warehouse]) -> None:

@@ -24,6 +24,7 @@ class Contender:
     written: str = ""  # a query for the rows written, where the tool does not report them
     parents: str = ""  # models that are loaded first, untimed
     dbt: int = 1
+    has_plugin: bool = True
 
 
 def on_dbt_2(*contenders: Contender) -> tuple[Contender, ...]:
@@ -45,6 +46,7 @@ LAST_INTERVALS = f"""
 THREE_DAYS = "{lookback: 3 days}"
 
 HIGHWATER = Contender("highwater", "highwater", written=LOGGED)
+HIGHWATER_ALONE = replace(HIGHWATER, name="highwater without the plugin", has_plugin=False)
 HIGHWATER_3_DAYS = replace(HIGHWATER, name="highwater, 3-day lookback", vars=THREE_DAYS)
 HIGHWATER_REFRESH = replace(HIGHWATER, command="run --full-refresh")
 HIGHWATER_RECONCILE = replace(HIGHWATER, vars="{highwater_reconcile: true}")
@@ -94,6 +96,7 @@ WORKS = {
         (
             *on_both(HIGHWATER, MERGE, DELETE_INSERT, REFRESH),
             *on_dbt_2(HIGHWATER_BUILD, HIGHWATER_3_DAYS, MERGE_3_DAYS),
+            HIGHWATER_ALONE,
             DLT,
             SQLMESH,
         ),

@@ -54,7 +54,7 @@ def markdown(results: Results) -> str:
             cases.sort(
                 key=lambda c: (c.shape, "%" in c.batch, c.batch, c.rows, order.index(c.contender))
             )
-            header = "rows|shape|batch|contender|model s|of which checkpoint|of which macros"
+            header = "rows|shape|batch|contender|model s|of which checkpoint|of which compiling"
             header += "|process s|rows written|peak MB|runs"
             lines = [_line(case, results[case]) for case in cases]
             sections.append(_table(f"{work.title} ({engine_name})", header, lines))
@@ -96,7 +96,7 @@ def _standard(work: str, rows: int, contender: Contender) -> Case:
 
 def _goals(results: Results) -> str:
     lines = [line for goal in GOALS if (line := _goal_line(goal, results))]
-    header = "work|engine|data|highwater|beside|time|goal|measured|with macros compiled"
+    header = "work|engine|data|highwater|beside|time|goal|measured"
     return _table("Goals: how many times as fast highwater is", header, lines)
 
 
@@ -107,13 +107,8 @@ def _goal_line(goal: Goal, results: Results) -> list[str] | None:
     if not all(each in results for each in [case, *rivals]):
         return None
 
-    def speed(name: str) -> float | None:
-        ours = figure(results[case], name)
-        theirs = [figure(results[rival], name) or 0 for rival in rivals]
-        return min(theirs) / ours if ours and all(theirs) else None
-
-    measured = speed(goal.figure)
-    warm = speed("warm_seconds") if goal.ours.dbt == 1 else None
+    ours = figure(results[case], goal.figure)
+    theirs = min(figure(results[rival], goal.figure) or 0 for rival in rivals)
     return [
         goal.work,
         ENGINE_NAMES[goal.engine],
@@ -121,10 +116,14 @@ def _goal_line(goal: Goal, results: Results) -> list[str] | None:
         goal.ours.name,
         " or ".join(each.name for each in goal.theirs),
         goal.figure.removesuffix("_seconds"),
-        f"{goal.speed:g}×",
-        f"{measured:.2f}×" + " **missed**" * (measured < goal.speed) if measured else "no result",
-        f"{warm:.2f}×" if warm else "",
+        *against_goal(theirs / ours if ours else 0, goal.speed),
     ]
+
+
+def against_goal(measured: float, goal: float | None) -> tuple[str, str]:
+    """The cells for a goal and its result. Nothing was measured if that is 0."""
+    missed = " **missed**" if goal and measured < goal else ""
+    return f"{goal:g}×" if goal else "", f"{measured:.2f}×{missed}" if measured else "no result"
 
 
 def draw_chart(results: Results, path: Path) -> bool:

@@ -1,7 +1,7 @@
 """dbt's own command line, followed by a line of JSON with the models' time and rows written.
 
 dbt-duckdb checkpoints after the last node, so dbt's timings leave out much of the writing. They
-include the compiling of macros, which a process does once, for the first model that needs them.
+include the compiling of macros: dbt's own, and highwater's too if its plugin is off.
 """
 
 import json

@@ -28,8 +28,8 @@ class Failed(Exception):
     """A tool stopped with an error, or a run cannot be counted."""
 
 
-def execute(command: Sequence[str | Path], folder: Path) -> str:
-    environment = {**os.environ, **NO_TELEMETRY}
+def execute(command: Sequence[str | Path], folder: Path, has_plugin: bool = True) -> str:
+    environment = {**os.environ, **NO_TELEMETRY, "HIGHWATER_PLUGIN": "on" if has_plugin else "off"}
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     if done.returncode:
         raise Failed(done.stdout[-2000:] + done.stderr[-2000:])
@@ -82,7 +82,7 @@ class Tools:
         else:
             command = self._peer(contender.tool, "day-two")
         stopwatch = [sys.executable, "-P", str(HERE / "stopwatch.py")]
-        output = execute(stopwatch + command, self.scratch / contender.tool)
+        output = execute(stopwatch + command, self.scratch / contender.tool, contender.has_plugin)
         if "Unable to do partial parsing" in output:
             raise Failed(f"dbt's parse cache was cold:\n{output}")
         from_tool, from_stopwatch = output.splitlines()[-2:]

@@ -37,6 +37,7 @@ macros:
   - {name: _carried, config: *hidden}
   - {name: _cast_each, config: *hidden}
   - {name: _cast_rule, config: *hidden}
+  - {name: _catch_up, config: *hidden}
   - {name: _changed_among, config: *hidden}
   - {name: _changes, config: *hidden}
   - {name: _changes_since, config: *hidden}
@@ -229,6 +230,7 @@ macros:
   - {name: _has_marks, config: *hidden}
   - {name: _has_no_strays, config: *hidden}
   - {name: _has_only_windows, config: *hidden}
+  - {name: _has_own_statements, config: *hidden}
   - {name: _has_returned_rows, config: *hidden}
   - {name: _has_rows, config: *hidden}
   - {name: _has_same_key, config: *hidden}
@@ -682,7 +684,6 @@ macros:
   - {name: default__hw_count_keys, config: *hidden}
   - {name: default__hw_create_index, config: *hidden}
   - {name: default__hw_delete_keys_statements, config: *hidden}
-  - {name: default__hw_exists, config: *hidden}
   - {name: default__hw_has_transaction, config: *hidden}
   - {name: default__hw_identifier, config: *hidden}
   - {name: default__hw_is_in, config: *hidden}
@@ -734,13 +735,13 @@ macros:
   - {name: postgres__hw_create_index, config: *hidden}
   - {name: postgres__hw_create_scratch, config: *hidden}
   - {name: postgres__hw_describe, config: *hidden}
-  - {name: postgres__hw_exists, config: *hidden}
   - {name: postgres__hw_hex_to_integer, config: *hidden}
   - {name: postgres__hw_identifier, config: *hidden}
   - {name: postgres__hw_key_value, config: *hidden}
   - {name: postgres__hw_lock, config: *hidden}
   - {name: postgres__hw_matches, config: *hidden}
   - {name: postgres__hw_may_insert, config: *hidden}
+  - {name: postgres__hw_refresh_cache, config: *hidden}
   - {name: postgres__hw_replace_statements, config: *hidden}
   - {name: postgres__hw_row_hash, config: *hidden}
   - {name: postgres__hw_text, config: *hidden}

@@ -31,3 +31,12 @@
     {% endfor %}
     {{ return(false) }}
 {% endmacro %}
+
+
+{# Whether the user's own SQL runs before the load. An operation may be called from any. #}
+{% macro _has_own_statements() %}
+    {% if pre_hooks is not defined or highwater._handed_over("hidden header") %}
+        {{ return(true) }}
+    {% endif %}
+    {{ return(pre_hooks | length != 1) }}
+{% endmacro %}

@@ -95,10 +95,6 @@
 {% macro default__hw_identifier(name) %} {{ return(name) }} {% endmacro %}
 
 
-{# Whether a table exists now, though another dbt process may have made or dropped it. #}
-{% macro default__hw_exists(relation) %} {{ return(highwater._exists(relation)) }} {% endmacro %}
-
-
 {# Why the engine is too old for "merge", "delta_load", "files" or "gzip", or nothing. #}
 {% macro default__hw_version_problem(feature) %} {% endmacro %}
 

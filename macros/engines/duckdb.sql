@@ -236,8 +236,12 @@
 {% endmacro %}
 
 
+{# A header or a hook of the user's could have committed, so then the engine is asked. #}
 {% macro duckdb__hw_has_transaction() %}
-    {% if not highwater._may_have_transaction() %} {{ return(false) }} {% endif %}
+    {% if target.get("disable_transactions") or not highwater._may_have_transaction() %}
+        {{ return(false) }}
+    {% elif not highwater._has_own_statements() %} {{ return(true) }}
+    {% endif %}
     {% set query = "select txid_current() as id" %}
     {{ return(highwater._query(query)[0].id == highwater._query(query)[0].id) }}
 {% endmacro %}

@@ -80,14 +80,6 @@
 {% endmacro %}
 
 
-{% macro postgres__hw_exists(relation) %}
-    {% set found %}
-        select 1 where to_regclass({{ highwater._literal(relation) }}) is not null
-    {% endset %}
-    {{ return(highwater._has_rows(found)) }}
-{% endmacro %}
-
-
 {# to_char has no text for an infinite date or time. #}
 {% macro postgres__hw_text(value, kind) -%}
     {%- set plain -%}
@@ -219,9 +211,29 @@
 {# dbt decides between creating and merging before any hook could wait for the lock. #}
 {% macro postgres__hw_before_hooks(relation) %}
     {% do highwater._await_advisory_lock(highwater._logged_name(relation)) %}
-    {% if not highwater._exists(relation) and highwater.postgres__hw_exists(relation) %}
-        {% do highwater._note_created(relation.incorporate(type="table")) %}
+    {% if not highwater._exists(relation) %}
+        {% do highwater.postgres__hw_refresh_cache([relation]) %}
     {% endif %}
+{% endmacro %}
+
+
+{# Tells dbt which of these tables exist now. #}
+{% macro postgres__hw_refresh_cache(relations) %}
+    {% set query %}
+        select
+            {%- for relation in relations %}
+            to_regclass({{ highwater._literal(relation) }}) is not null as has_{{ loop.index }}
+            {{- "," if not loop.last }}
+            {%- endfor %}
+    {% endset %}
+    {% set found = highwater._query(query)[0] %}
+    {% for relation in relations %}
+        {% set is_there, is_cached = found["has_" ~ loop.index], highwater._exists(relation) %}
+        {% if is_there and not is_cached %}
+            {% do highwater._note_created(relation.incorporate(type="table")) %}
+        {% elif is_cached and not is_there %} {% do highwater._note_dropped(relation) %}
+        {% endif %}
+    {% endfor %}
 {% endmacro %}
 
 

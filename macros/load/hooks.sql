@@ -50,8 +50,8 @@
         {% set is_apart = outcome.run.has_transaction and this.database != target.database %}
         {% if is_apart %} {% do highwater._commit() %} {% endif %}
         {% do highwater._write_log(outcome.entry) %}
-        {% set marker = highwater._table_beside(this, "unfinished") %}
-        {% if highwater._exists(marker) %}
+        {% set marker = highwater._existing_beside(this, "unfinished") %}
+        {% if marker %}
             {% if is_apart %} {% do highwater._commit() %} {% endif %}
             {% do highwater._drop_beside(marker) %}
         {% endif %}

@@ -87,10 +87,9 @@
 
     {% if not run.table %} {% do highwater._engine("check_database", this.database) %} {% endif %}
     {% do highwater._engine("lock", run.logged_name) %}
-    {% if highwater._engine_has("turns") %}
-        {% do highwater._forget_last_load(run.logged_name) %}
-    {% endif %}
-    {% if not (run.table or highwater._exists(this)) and highwater._engine("exists", this) %}
+    {% set is_missing = not (run.table or highwater._exists(this)) %}
+    {% if highwater._engine_has("turns") %} {% do highwater._catch_up(this) %} {% endif %}
+    {% if is_missing and highwater._exists(this) %}
         {% do highwater._refuse("another dbt process has just built its table. Run it again.") %}
     {% endif %}
     {{ return(dict(run, is_dry=false, sees_inputs=true)) }}

@@ -59,7 +59,7 @@
         {% set is_rekeyed = last.settings.get("key", spec.key) != spec.key %}
         {% set doubt = "as its unique_key has changed" if is_rekeyed else other_settings %}
         {{ return({"doubt": doubt, "is_rekeyed": is_rekeyed}) }}
-    {% elif highwater._exists(highwater._table_beside(run.table, "unfinished")) %}
+    {% elif highwater._existing_beside(run.table, "unfinished") %}
         {{ return({"doubt": "as its last load did not finish"}) }}
     {% elif not select.window %}
         {{ return(highwater._resume_from(run, spec, select, last, none)) }}

@@ -98,7 +98,7 @@ def _parser() -> ArgumentParser:
 
     command("generate", _generate, "night one: a new source, no warehouse", size, engine, project)
     command("next-day", _next_day, "make the next day's changes in the source", engine, project)
-    command("compare", _compare, "full reload, bare watermark and lookback, side by side", size)
+    command("compare", _compare, "full refresh, bare watermark and lookback, side by side", size)
     command("demo", _demo, "generate a new shop and tell the whole story", size, project)
 
     report = command("report", _report, "show the health and loads of any project", project)

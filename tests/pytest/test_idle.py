@@ -107,7 +107,7 @@ def test_a_plain_copy_stages_one_batch_and_asks_no_more_of_its_source(project, s
     sent.clear()
     project.run()
     assert project.rows("*") == project.rows("*", "src")
-    assert count(sent["m"], "as found") == 0
+    assert count(sent["m"], "as probed") == 0
     assert count(sent["m"], "_batch as select") == 1
 
 

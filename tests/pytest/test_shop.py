@@ -114,7 +114,7 @@ def test_generate_leaves_a_schema_that_it_cannot_tell_is_its_own(shop, capsys):
 def test_the_demo_compares_three_loads_and_mirrors_the_history(shop, capsys):
     assert main(["demo", "--rows", str(ROWS), "--seed", "5"]) == 0
     table = [re.split(r"\s*[│|]\s*", line)[1:5] for line in capsys.readouterr().out.splitlines()]
-    assert ["full reload", "7,250", "7,250", "yes"] in table
+    assert ["stock full refresh", "7,250", "7,250", "yes"] in table
     assert ["watermark only", "199", "199", "no: the late order"] in table
     assert ["1-hour lookback", "209", "200", "yes"] in table
     history = "select * from customers_history order by all"

@@ -7,7 +7,7 @@
 {% macro _open_ledger(run, state, feed) %}
     {% if run.is_unit_test %} {{ return({"relation": none, "stored": []}) }} {% endif %}
     {% set relation = highwater._table_beside(this, "ledger") %}
-    {% set exists = run.table and highwater._engine("exists", relation) %}
+    {% set exists = run.table and highwater._exists(relation) %}
     {% set had_ledger = state.last and state.last.writer == feed.writer and state.last.filled %}
     {% if run.table and had_ledger and not exists and not run.is_dry %}
         {% call highwater._refuse() %}
