@@ -40,7 +40,7 @@
     {% set entry = highwater._load_entry(load, {
         "stamp": stamp,
         "watermark_after": last.watermark_after,
-        "least": last.target_mark,
+        "marks": highwater._literal(last.target_rows) ~ ", " ~ highwater._literal(last.target_mark),
         "definition": dict(last.settings, inputs=positions) if positions else last.settings,
         "filled": last.filled,
         "counts": {"read": found.row_count},

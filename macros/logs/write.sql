@@ -1,6 +1,6 @@
 {# An entry is all that the logs and the load's line say of one load. `fields` are added to these,
    and must give `model`, `table`, `writer`, `load_number`, `started_at`, `mode` and
-   `description`. #}
+   `description`. `least` is as for _table_marks, and `marks` is its SQL if they are known. #}
 {% macro _log_entry(fields) %}
     {% set entry = {
         "window": none,
@@ -9,6 +9,7 @@
         "watermark_before": none,
         "watermark_after": none,
         "least": none,
+        "marks": none,
         "lateness": none,
         "drift": none,
         "definition": none,
@@ -84,7 +85,7 @@
             cast({{ highwater._literal(lateness) }} as decimal(38, 0)),
             {{ highwater._time_literal(entry.started_at) }},
             {{ highwater._time_literal(highwater._now()) }},
-            {{ highwater._table_marks(
+            {{ entry.marks or highwater._table_marks(
                 entry.table, entry.stamp, entry.watermark_after, entry.follows_changes, entry.least
             ) }}
     {% endset %}

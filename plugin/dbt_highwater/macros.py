@@ -22,12 +22,12 @@ def install() -> None:
                 store.write(source, code)
         return environment.template_class.from_code(environment, code, environment.make_globals({}))
 
-    def get_node_template(cache: jinja.TemplateCache, node: Any) -> Template:
+    def get_node_template(self: jinja.TemplateCache, node: Any) -> Template:
         with suppress(Exception):
             if node.package_name == "highwater" and not jinja.MACRO_DEBUGGING:
                 if node.macro_sql not in templates:
                     templates[node.macro_sql] = stored_template(node.macro_sql)
                 return templates[node.macro_sql]
-        return compile_as_dbt_does(cache, node)
+        return compile_as_dbt_does(self, node)
 
     jinja.TemplateCache.get_node_template = get_node_template  # type: ignore[method-assign]

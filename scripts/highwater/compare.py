@@ -102,9 +102,9 @@ def _write_models(folder: Path) -> None:
 def _rows_read_and_written(db: duckdb.DuckDBPyConnection, model: str) -> tuple[int, int]:
     logged = db.sql(f"""
         select rows_read, rows_inserted + rows_updated from highwater_load_log
-        where model = '{model}' order by load_number desc limit 1""").fetchone()
+        where model = '{model}' order by load_number desc limit 1""").fetchall()
     # A stock model has no log, and reads and writes all of its rows.
-    read, written = logged or (len(db.table(model)),) * 2
+    read, written = logged[0] if logged else (len(db.table(model)),) * 2
     return read, written
 
 

@@ -61,6 +61,7 @@ def test_an_installed_wheel_runs_the_shop(repository, tmp_path):
     run(UV, "build", "--python", sys.executable, cwd=repository)
     commands, shop = install(str(next(repository.glob("dist/*.whl"))), repository, tmp_path)
     highwater, dbt = commands / "highwater", commands / "dbt"
+    run(commands / "python", "-I", "-c", "import dbt_highwater.macros", cwd=shop)
     run(highwater, "generate", "--rows", "720", cwd=shop)
     run(dbt, "build", cwd=shop)
     run(highwater, "next-day", cwd=shop)
