@@ -21,7 +21,7 @@
    dbt has none, as `vacuum` does. #}
 {% macro _log_before_post_hooks() %}
     {% set hook = {"sql": "{{ highwater._after_merge() }}", "transaction": true} %}
-    {% if post_hooks is defined %} {% do post_hooks.insert(0, hook) %} {% endif %}
+    {% if post_hooks %} {% do post_hooks.insert(0, hook) %} {% endif %}
 {% endmacro %}
 
 

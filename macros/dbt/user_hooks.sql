@@ -33,10 +33,8 @@
 {% endmacro %}
 
 
-{# Whether the user's own SQL runs before the load. An operation may be called from any. #}
+{# Whether the user's own SQL may have run before the load. An operation has no hooks to tell by. #}
 {% macro _has_own_statements() %}
-    {% if pre_hooks is not defined or highwater._handed_over("hidden header") %}
-        {{ return(true) }}
-    {% endif %}
-    {{ return(pre_hooks | length != 1) }}
+    {% set has_header = highwater._handed_over("hidden header") is not none %}
+    {{ return(has_header or (pre_hooks or []) | length != 1) }}
 {% endmacro %}
