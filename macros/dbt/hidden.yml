@@ -251,7 +251,6 @@ macros:
   - {name: _how_to_select_the_stamp, config: *hidden}
   - {name: _idle_hash, config: *hidden}
   - {name: _idle_hash_to_log, config: *hidden}
-  - {name: _idle_outcome, config: *hidden}
   - {name: _idle_query, config: *hidden}
   - {name: _ignored, config: *hidden}
   - {name: _in_order, config: *hidden}
@@ -339,6 +338,7 @@ macros:
   - {name: _logic, config: *hidden}
   - {name: _logic_outline, config: *hidden}
   - {name: _look_for_sample, config: *hidden}
+  - {name: _look_for_work, config: *hidden}
   - {name: _lookback, config: *hidden}
   - {name: _lookback_for, config: *hidden}
   - {name: _lookback_standing, config: *hidden}

@@ -14,19 +14,18 @@
     {% set select = highwater._select(compiled.selects, compiled.spec, around) %}
 
     {% do highwater._open_sql_header() %}
-    {% set spec = compiled.spec %}
-    {% set run = dict(highwater._real_run(spec), text_hash=compiled.text_hash) %}
+    {% set run = dict(highwater._real_run(compiled.spec), text_hash=compiled.text_hash) %}
     {% if run.is_trial and run.table %}
-        {% set outcome = {"rows": highwater._no_rows(run), "entry": none} %}
+        {% set look = {"outcome": {"rows": highwater._no_rows(run), "entry": none}} %}
     {% else %}
         {% set run = dict(run, catalog=highwater._read_catalog(run, select)) %}
-        {% set outcome = highwater._idle_outcome(run, spec, select) %}
+        {% set look = highwater._look_for_work(run, compiled.spec, select) %}
     {% endif %}
     {# Where nothing is written, it is enough to know whether there may be a transaction. #}
-    {% set has_transaction = highwater._may_have_transaction() if outcome
+    {% set has_transaction = highwater._may_have_transaction() if look.outcome
         else highwater._engine("has_transaction") %}
-    {% set run = dict(run, has_transaction=has_transaction) %}
-    {% set outcome = outcome or highwater._load(run, spec, select) %}
+    {% set run = dict(run, has_transaction=has_transaction, batch=look.get("batch", none)) %}
+    {% set outcome = look.outcome or highwater._load(run, compiled.spec, select) %}
 
     {% if compiled.reads_writes %}
         {% do highwater._step(highwater._real_workspace(), "writes", outcome.rows, "view") %}

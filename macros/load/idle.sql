@@ -12,29 +12,35 @@
 {% endmacro %}
 
 
-{# The outcome of a load that has nothing to write, or none if it may have. #}
-{% macro _idle_outcome(run, spec, select) %}
-    {% if not run.catalog %} {{ return(none) }} {% endif %}
+{# Returns the `outcome` of a load that has nothing to write. If it may have, the window's rows may
+   be staged already, and that relation is returned as the `batch`. #}
+{% macro _look_for_work(run, spec, select) %}
+    {% if not run.catalog %} {{ return({}) }} {% endif %}
     {% set last = highwater._last_load(run.logged_name) %}
-    {% if not highwater._may_be_idle(run, select, last) %} {{ return(none) }} {% endif %}
+    {% if not highwater._may_be_idle(run, select, last) %} {{ return({}) }} {% endif %}
 
-    {% set filled = highwater._named(run.catalog.stored, last.filled) %}
-    {% set columns = highwater._align([], filled, none) %}
+    {% set own = highwater._bookkeeping(spec, run.catalog.offered, run.catalog.stored) %}
+    {% set stored = run.catalog.stored | rejectattr("name", "in", own | list) | list %}
+    {% set columns = highwater._align(run.catalog.offered, stored, none) %}
     {% set stamp = highwater._checked_stamp(last, columns) %}
     {% set state = {"last": last, "stamp": stamp, "watermark": last.watermark_after} %}
     {% set no_changes = {"is_complete": true, "follows": [], "scopes": []} %}
     {% set plan = highwater._plan(run, spec, select, state, no_changes, none) %}
-    {% if plan.mode != "incremental" %} {{ return(none) }} {% endif %}
+    {% if plan.mode != "incremental" %} {{ return({}) }} {% endif %}
 
     {% set positions = {} if spec.reads == "periodically" else highwater._unchanged_parents(last) %}
-    {% if positions is none %} {{ return(none) }} {% endif %}
+    {% if positions is none %} {{ return({}) }} {% endif %}
 
     {% set reading = highwater._read_window(run, select, state, plan) %}
     {% set load = {
         "run": run, "spec": spec, "select": select, "state": state, "plan": plan, "reading": reading
     } %}
-    {% set found = highwater._query(highwater._idle_query(load, columns))[0] %}
-    {% if found.differs or not highwater._has_marks(found, last) %} {{ return(none) }} {% endif %}
+    {% set rows = highwater._source_rows({"columns": columns}, reading.sql) if stamp %}
+    {% set batch = highwater._step(highwater._real_workspace(), "window", rows, "table") if stamp %}
+    {% set found = highwater._query(highwater._idle_query(load, batch, columns, own))[0] %}
+    {% if found.differs or not highwater._has_marks(found, last) %}
+        {{ return({"batch": batch or none}) }}
+    {% endif %}
 
     {% do highwater._show_reading(plan, reading) %}
     {% set entry = highwater._load_entry(load, {
@@ -45,14 +51,14 @@
         "filled": last.filled,
         "counts": {"read": found.row_count},
     }) %}
-    {{ return({"rows": highwater._no_rows(run), "entry": entry, "indexes": []}) }}
+    {{ return({"outcome": {"rows": highwater._no_rows(run), "entry": entry, "indexes": []}}) }}
 {% endmacro %}
 
 
 {% macro _may_be_idle(run, select, last) %}
     {% set has_written = last.rows_inserted or last.rows_updated or last.rows_deleted %}
     {% if has_written and (last.target_rows or last.rows_read) >= 500000 %}
-        {# It is likely to write again, and a second look at its source would not be cheap. #}
+        {# It is likely to write again, and its window may be too wide to stage. #}
         {{ return(false) }}
     {% elif last.settings.get("idle", none) != highwater._idle_hash(run, select, run.catalog) %}
         {{ return(false) }}
@@ -87,43 +93,32 @@
 {% endmacro %}
 
 
-{# The table's marks, and whether the window `differs` from the stored rows in it. #}
-{% macro _idle_query(load, columns) %}
+{# The table's marks, and whether the window's `batch` `differs` from the stored rows in it. #}
+{% macro _idle_query(load, batch, columns, own) %}
     {% set table, stamp, last = load.run.table, load.state.stamp, load.state.last %}
     {% set marks = highwater._table_marks(
         table, stamp, last.watermark_after, load.spec.reads == "changes", last.target_mark
     ) %}
     {% if not stamp %} {{ return("select false as differs, 0 as row_count, " ~ marks) }} {% endif %}
 
-    {% set compared = highwater._without(columns, highwater._named(columns, load.spec.ignore)) %}
-    {% set source %}
-        (
-            select
-                {%- for column in compared %}
-                cast({{ column.quoted }} as {{ column.type }}) as {{ column.quoted }}
-                {{- "," if not loop.last }}
-                {%- endfor %}
-            from {{ highwater._subquery(load.reading.sql) }} as source_rows
-        )
-    {% endset %}
+    {% set selected = columns | selectattr("source") | list %}
+    {% set compared = highwater._without(selected, highwater._named(selected, load.spec.ignore)) %}
     {% set lookback = load.select.window.lookback %}
     {% set start = highwater._window_start(stamp, last.watermark_after, lookback) %}
-    {% set has_flag = "_deleted_at" not in last.filled
-        and highwater._named(load.run.catalog.stored, ["_deleted_at"]) %}
     {% set stored %}
         (
             select * from {{ table }}
             where {{ highwater._is_after(stamp, stamp.sql, start) }}
                 and not {{ highwater._is_after(stamp, stamp.sql, last.watermark_after) }}
-                {% if has_flag %} and _deleted_at is null {% endif %}
+                {% if "_deleted_at" in own %} and _deleted_at is null {% endif %}
         )
     {% endset %}
     {% set query %}
         select
-            source.total <> stored.total or source.row_count <> stored.row_count as differs,
-            source.row_count,
+            batch.total <> stored.total or batch.row_count <> stored.row_count as differs,
+            batch.row_count,
             {{ marks }}
-        from ({{ highwater._checksum_query(source, compared) }}) as source
+        from ({{ highwater._checksum_query(batch, compared) }}) as batch
         cross join ({{ highwater._checksum_query(stored, compared) }}) as stored
     {% endset %}
     {{ return(query) }}

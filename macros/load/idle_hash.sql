@@ -23,9 +23,7 @@
     {% set spec, shape = load.spec, load.shape %}
     {% if not shape %} {{ return(none) }} {% endif %}
     {% set has_plain_window = spec.mirrors and load.is_row_by_row and load.watermark.is_checked
-        and load.stamp.sql in shape.selected | map(attribute="quoted") | list
-        and shape.selected | map(attribute="name") | list
-            == shape.selected | map(attribute="source_name") | list %}
+        and load.stamp.sql in shape.selected | map(attribute="quoted") | list %}
     {% set reads_nothing = load.survey.follows_only_loads or spec.reads == "periodically" %}
     {% if not (has_plain_window or reads_nothing) %} {{ return(none) }} {% endif %}
 

@@ -9,7 +9,8 @@
      sees_inputs             it may query what the SELECT reads, and knows all of its SQL
      has_transaction         its writes commit together
      unique_key, contract, fails_on_schema_change, never_updated    from the config
-     text_hash, catalog      see idle.sql
+     text_hash, catalog,     see idle.sql
+     batch
    and, for dry runs:
      assumed_columns         the SELECT's columns, where it cannot be asked for them
      is_unit_test            `table` is a fixture, and there is no log
@@ -34,6 +35,7 @@
         "never_updated": [],
         "text_hash": none,
         "catalog": none,
+        "batch": none,
         "assumed_columns": none,
         "is_unit_test": false,
         "prelude": "",

@@ -19,14 +19,15 @@
         {% set source = "select * from " ~ copy %}
     {% endif %}
     {% set all_rows = highwater._subquery(source) %}
-    {% set comparison = highwater._compare_first(load, source) %}
+    {% set staged = load.run.batch if load.plan.reads == "window" else none %}
+    {% set comparison = none if staged else highwater._compare_first(load, source) %}
     {% if comparison %}
         {% set source %}
             select * from {{ all_rows }} as all_rows where {{ comparison.scope }}
         {% endset %}
     {% endif %}
     {% set form = "view" if is_copied or load.survey.can_read_twice else "table" %}
-    {% set rows = highwater._step(load.workspace, "batch", source, form) %}
+    {% set rows = staged or highwater._step(load.workspace, "batch", source, form) %}
 
     {% set events = {"deletes": 0, "truncates": 0} %}
     {% if load.shape.operation %}

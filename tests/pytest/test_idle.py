@@ -28,7 +28,7 @@ def count(calls, words):
 @pytest.mark.quick
 @pytest.mark.core
 @pytest.mark.dbt1
-def test_idle_models_stage_nothing_and_are_logged(project, sent):
+def test_idle_models_match_no_rows_and_are_logged(project, sent):
     project.source(*ROWS)
     project.upsert()
     project.upsert(name="soft", deletes="soft", select="*, 1.5 as n", ignore="n")
@@ -40,7 +40,7 @@ def test_idle_models_stage_nothing_and_are_logged(project, sent):
     sent.clear()
     project.run()
     for name, rows_read in {"m": 2, "soft": 2, "weekly": 0, "mart": 0}.items():
-        assert count(sent[name], "_batch") == 0, name
+        assert count(sent[name], "_changes as") == 0, name
         log = project.log(name)
         assert (log.mode, log.load_number, log.counts) == ("incremental", 3, (rows_read, 0, 0, 0))
     assert count(sent["soft"], "sum(") == 1
@@ -108,7 +108,7 @@ def test_a_plain_copy_stages_one_batch_and_asks_no_more_of_its_source(project, s
     project.run()
     assert project.rows("*") == project.rows("*", "src")
     assert count(sent["m"], "as probed") == 0
-    assert count(sent["m"], "_batch as select") == 1
+    assert count(sent["m"], "_window as select") + count(sent["m"], "_batch as select") == 1
 
 
 @pytest.mark.parametrize(

@@ -216,7 +216,7 @@ def count_reads(project, body):
         "with o as (select * from OTHER WINDOW), p as (select * from o) select * from p",
         "select id, cast(amount as decimal(9,2)) price, case when id is distinct from 2 then "
         "lower('A') end as odd, ts + interval '1' day as due, ts from OTHER o WINDOW",
-        "select * from (select * from OTHER WINDOW) o union all select * from SRC where false",
+        "select * from (select * from OTHER WINDOW) o union all select * from OTHER where false",
         "select o.* from OTHER o join (select 1 as one) as joined on true WINDOW",
     ],
 )
