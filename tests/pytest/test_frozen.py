@@ -1,12 +1,9 @@
 """The rows that meet `frozen` are left as they are, and all others equal a rebuild."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
-from harness import at
 from marts import ORDERS, Mart, order
-from stored import purged, story
 
 BEFORE_DAY_3 = "day < date '2020-01-03'"
 DAYS = Mart(
@@ -144,33 +141,3 @@ def test_a_frozen_that_cannot_work_is_refused_on_the_first_build(project, option
     DAYS.write(project, **options)
     project.source(*TEN_A_DAY, columns=ORDERS)
     project.refused(*words)
-
-
-@pytest.mark.quick
-@pytest.mark.engines("duckdb", "postgres")
-@pytest.mark.parametrize("name", purged.MARTS)
-def test_no_total_that_release_0_2_kept_is_lost_to_a_narrow_frozen(project, engine, name):
-    purged.write_parent(project)
-    purged.write_sources(project)
-    dump = Path(story.__file__).with_name(f"{engine}_0.2.0_purged.json")
-    story.restore(project, dump.read_text())
-    kept = totals(project, name)
-    assert kept[:3] == [3, 12, 48]
-
-    def freeze(groups):
-        by_day = f"day <= date '2020-01-0{groups}'"
-        frozen = f"customer <= {groups}" if name == "by_customer" else by_day
-        purged.MARTS[name].write(project, name, deletes="keep", frozen=frozen)
-
-    for table in ("src", "other"):
-        project.add((9, 4, 256, "2020-01-04", at("16:00", day=4)), table=table)
-    freeze(1)
-    for flags in ([], ["--full-refresh", "--select", name]):
-        result = project.dbt("run", *flags)
-        assert "it would change or delete rows" in result.output
-        assert totals(project, name) == kept
-
-    freeze(2)
-    project.run()
-    assert totals(project, name) == [3, 12, 48, kept[3] + 256]
-    assert project.columns(f"{name}__highwater_groups")

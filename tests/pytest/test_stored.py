@@ -3,6 +3,7 @@
 import json
 import shutil
 import tarfile
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,8 @@ from harness import Project, at
 from highwater.cli import main
 from highwater.template import copy_project
 from runners import InProcess
-from stored import followers, story
+from stored import followers, purged, story
+from test_frozen import totals
 from test_health import verdicts
 
 STORED = Path(story.__file__).parent
@@ -25,9 +27,15 @@ def project(shared_project):
     engine = shared_project.engine
     schema, engine.schema = engine.schema, story.SCHEMAS[engine.name]
     shared_project.schema = engine.schema
-    shared_project.reset()
-    yield shared_project
-    engine.clear()
+    with ExitStack() as stack:
+        if engine.name == "postgres":
+            # All workers share the database, so they take turns at that schema.
+            stack.enter_context(closing(engine.connect())).cursor().execute(
+                "select pg_advisory_lock(2)"
+            )
+        shared_project.reset()
+        yield shared_project
+        engine.clear()
     shared_project.schema = engine.schema = schema
 
 
@@ -191,3 +199,32 @@ def test_the_shop_of_a_release_runs_unchanged(runner, tmp_path, release):
     assert day_two.success, day_two.output
     assert "50 inserted, 150 updated" in day_two.output
     assert day_two.nodes["orders_skips_an_older_version"].status in ("pass", "success")
+
+
+@pytest.mark.quick
+@pytest.mark.engines("duckdb", "postgres")
+@pytest.mark.parametrize("name", purged.MARTS)
+def test_no_total_that_release_0_2_kept_is_lost_to_a_narrow_frozen(project, engine, name):
+    purged.write_parent(project)
+    purged.write_sources(project)
+    story.restore(project, (STORED / f"{engine}_0.2.0_purged.json").read_text())
+    kept = totals(project, name)
+    assert kept[:3] == [3, 12, 48]
+
+    def freeze(groups):
+        by_day = f"day <= date '2020-01-0{groups}'"
+        frozen = f"customer <= {groups}" if name == "by_customer" else by_day
+        purged.MARTS[name].write(project, name, deletes="keep", frozen=frozen)
+
+    for table in ("src", "other"):
+        project.add((9, 4, 256, "2020-01-04", at("16:00", day=4)), table=table)
+    freeze(1)
+    for flags in ([], ["--full-refresh", "--select", name]):
+        result = project.dbt("run", *flags)
+        assert "it would change or delete rows" in result.output
+        assert totals(project, name) == kept
+
+    freeze(2)
+    project.run()
+    assert totals(project, name) == [3, 12, 48, kept[3] + 256]
+    assert project.columns(f"{name}__highwater_groups")
