@@ -1,0 +1,1 @@
+"""Turns sqlglot's tree into a plan, with every name resolved."""
