@@ -94,11 +94,10 @@
 {# The stamp that the model's last load followed, among `columns`, or none. #}
 {% macro _logged_stamp(spec, last, columns) %}
     {% if not (last and last.settings.get("window", none)) %} {{ return(none) }} {% endif %}
-    {% set expression, timezone = last.settings.window %}
-    {% for column in columns if column.quoted == last.settings.get("stamp", none) %}
-        {{ return(highwater._stamp(column.quoted, column.type, timezone)) }}
-    {% endfor %}
+    {% set checked = highwater._checked_stamp(last, columns) %}
+    {% if checked %} {{ return(checked) }} {% endif %}
 
+    {% set expression, timezone = last.settings.window %}
     {% set window = {
         "column": expression,
         "expressions": [expression],

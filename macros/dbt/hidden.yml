@@ -68,6 +68,7 @@ macros:
   - {name: _check_snapshot_rows, config: *hidden}
   - {name: _check_snapshot_time, config: *hidden}
   - {name: _check_stored_keys, config: *hidden}
+  - {name: _check_timezone, config: *hidden}
   - {name: _check_title, config: *hidden}
   - {name: _check_unfiltered, config: *hidden}
   - {name: _check_window, config: *hidden}
@@ -643,6 +644,7 @@ macros:
   - {name: _watch_tables, config: *hidden}
   - {name: _watermark_window, config: *hidden}
   - {name: _wide_number_to_hash, config: *hidden}
+  - {name: _wide_open, config: *hidden}
   - {name: _wider, config: *hidden}
   - {name: _wider_decimal, config: *hidden}
   - {name: _wider_integer, config: *hidden}

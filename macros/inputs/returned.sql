@@ -5,7 +5,7 @@
     {% if not absent or select.reads_files %} {{ return(false) }} {% endif %}
 
     {% set key = highwater._named(state.columns, spec.key) %}
-    {% set wide_open = ["true"] * highwater._marked_calls(select.unfiltered) | length %}
+    {% set wide_open = highwater._wide_open(select.unfiltered) %}
     {% set source = highwater._runnable(select, select.unfiltered, wide_open) %}
     {% set is_current = "_deleted_at is null" if spec.deletes == "soft" else "true" %}
     {% set current = "(select * from " ~ run.table ~ " where " ~ is_current ~ ")" %}

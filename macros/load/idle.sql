@@ -4,7 +4,7 @@
    It is none unless the last load ran the same SQL. #}
 {% macro _read_catalog(run, select) %}
     {% if not (run.table and highwater._has_loaded(run.text_hash)) %} {{ return(none) }} {% endif %}
-    {% set wide_open = ["true"] * highwater._marked_calls(select.windowed) | length %}
+    {% set wide_open = highwater._wide_open(select.windowed) %}
     {% set sql = highwater._subquery(highwater._runnable(select, select.windowed, wide_open)) %}
     {% set query = "select * from " ~ sql ~ " as model_rows" %}
     {% set views = highwater._possible_views(highwater._upstream()) %}

@@ -116,13 +116,18 @@
             weeks, such as '1 hour'; a number of ids, such as 1000; or 0.
         {% endcall %}
     {% endif %}
+    {% if timezone != "UTC" %} {% do highwater._check_timezone(timezone) %} {% endif %}
+
+    {# A lookback of 0 has no unit, and suits any column. #}
+    {% set unit = "ids" if counts_ids else "seconds" %}
+    {{ return({"lookback": amount, "unit": unit if amount else none, "timezone": timezone}) }}
+{% endmacro %}
+
+
+{% macro _check_timezone(timezone) %}
     {% set refusal %}
         highwater refused {{ model.name }}: `timezone` is {{ highwater._given(timezone) }}.
         Give an IANA name, such as 'Europe/Paris'.
     {% endset %}
     {% do try_or_compiler_error(highwater._one_line(refusal), modules.pytz.timezone, timezone) %}
-
-    {# A lookback of 0 has no unit, and suits any column. #}
-    {% set unit = "ids" if counts_ids else "seconds" %}
-    {{ return({"lookback": amount, "unit": unit if amount else none, "timezone": timezone}) }}
 {% endmacro %}

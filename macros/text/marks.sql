@@ -26,6 +26,12 @@
 {% endmacro %}
 
 
+{# The fillings that let every row through a SELECT's watermarks. #}
+{% macro _wide_open(text) %}
+    {{ return(["true"] * highwater._marked_calls(text) | length) }}
+{% endmacro %}
+
+
 {# The SELECT with every window wide open. It is for reading, and needs no query. #}
 {% macro _without_marks(text) %}
     {% set fillings = [] %}

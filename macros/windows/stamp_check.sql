@@ -55,7 +55,7 @@
         {{ return("reached") }}
     {% endif %}
 
-    {% set wide_open = ["true"] * highwater._marked_calls(select.windowed) | length %}
+    {% set wide_open = highwater._wide_open(select.windowed) %}
     {% if highwater._returns_watermark(run, select, stamp, watermark, wide_open) %}
         {{ return("ahead") }}
     {% endif %}
